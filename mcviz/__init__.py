@@ -1,0 +1,21 @@
+"""Monte Carlo reinforcement learning on Blackjack, beside the exact answer. See docs/api.md."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mcviz.api import INDEX, STATES, InputError, Run, load, solve, train
+
+__all__ = ["INDEX", "STATES", "InputError", "Run", "load", "solve", "train"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that the command line can catch a Ctrl-C during its slow imports.
+    if name not in __all__:
+        raise AttributeError(f"module 'mcviz' has no attribute '{name}'")
+    from mcviz import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

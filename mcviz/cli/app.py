@@ -1,0 +1,43 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+from mcviz.cli import replay, solve, train
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def window(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Monte Carlo reinforcement learning on Blackjack. With no command, opens the window."""
+    if version:
+        from importlib import metadata
+
+        print(f"mcviz {metadata.version('mcviz')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        from mcviz.gui.launch import launch
+
+        raise typer.Exit(launch())
+
+
+@app.command("open")
+def open_file(file: Annotated[str, typer.Argument(help="A saved run, or a student's table.")]) -> None:
+    """Open the window on a saved run or a student's table."""
+    from mcviz.gui.launch import launch
+
+    raise typer.Exit(launch(file))
+
+
+for command in (train.train, train.resume, solve.solve, replay.replay):
+    app.command()(command)

@@ -1,0 +1,1 @@
+"""The engine: the game, the methods, the exact solver and runs. No Qt."""

@@ -1,0 +1,9 @@
+"""The errors that mcviz raises on purpose."""
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message names the cause and is fit to show."""
+
+
+class Cancelled(Exception):
+    """Raised from a progress callback to abandon a long computation."""

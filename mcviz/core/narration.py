@@ -1,0 +1,167 @@
+"""The backward pass in words: which line of pseudocode runs, with its arithmetic filled in."""
+
+import tomllib
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from mcviz.core.methods import probability
+from mcviz.core.replay import BackwardStep, Change, Replay
+from mcviz.core.resources import RESOURCES
+from mcviz.core.setup import Setup
+from mcviz.core.states import ACTION_NAMES, HIT, STATES, STICK
+from mcviz.core.wording import plain, signed
+
+
+class Line(NamedTuple):
+    role: str
+    text: str
+
+
+class Remark(NamedTuple):
+    """What one line of pseudocode did at one backward step."""
+
+    line: int
+    step: int
+    """An index into the replay's steps."""
+    text: str
+    notable: bool
+    """A change of policy, a zero ratio or an early exit."""
+
+
+@cache
+def _all_pseudocode() -> dict[str, list[list[str]]]:
+    return tomllib.loads((RESOURCES / "pseudocode.toml").read_text(encoding="utf-8"))
+
+
+def pseudocode(setup: Setup) -> list[Line]:
+    settings = {setup.visit, setup.sampling, "alpha" if setup.alpha else "average"}
+    return [
+        Line(role, text) for role, text, *when in _all_pseudocode()[setup.method] if settings.issuperset(when)
+    ]
+
+
+def narrate(replay: Replay) -> list[Remark]:
+    remarks = []
+    for index, step in enumerate(replay.steps):
+        for number, line in enumerate(pseudocode(replay.setup)):
+            if said := _NARRATORS[line.role](replay, step):
+                remarks.append(Remark(number, index, *said))
+    return remarks
+
+
+Said = tuple[str, bool] | None
+
+
+def _term(value: float) -> str:
+    return f"({plain(value)})" if value < 0 else plain(value)
+
+
+def _return(replay: Replay, step: BackwardStep) -> Said:
+    later = next((other.G for other in replay.steps if other.t == step.t + 1), 0.0)
+    sum_ = f"{plain(replay.setup.gamma)} × {_term(later)} + {_term(step.reward)}"
+    return (
+        f"t = {step.t}: {ACTION_NAMES[step.action]} on {STATES[step.state]}. G = {sum_} = {plain(step.G)}",
+        False,
+    )
+
+
+def _first_visit(replay: Replay, step: BackwardStep) -> Said:
+    if step.q is None:
+        return f"The hand was on {STATES[step.state]} earlier, so this return is not counted.", True
+    return f"A first visit: {STATES[step.state]} comes no earlier in this hand, so the return counts.", False
+
+
+def _arithmetic(setup: Setup, name: str, change: Change, G: float, W: float) -> str:
+    old = change.before or 0.0
+    gap = f"({plain(G)} − {_term(old)})"
+    if setup.sampling == "ordinary":
+        tally, move = (
+            f"N = {change.count:,}. ",
+            f"({plain(W)} × {_term(G)} − {_term(old)}) / {change.count:,}",
+        )
+    elif setup.kind.off_policy:
+        tally = f"C = {plain(change.weight - W)} + {plain(W)} = {plain(change.weight)}. "
+        move = f"{plain(W)}/{plain(change.weight)} × {gap}"
+    elif setup.alpha:
+        tally, move = "", f"{plain(setup.alpha)} × {gap}"
+    else:
+        tally, move = f"N = {change.count:,}. ", f"{gap} / {change.count:,}"
+    moved = change.after - old
+    # Late in a run a step is too small to show in four digits.
+    unseen = (
+        f", a move of {signed(moved, 12).rstrip('0')}" if plain(change.after) == plain(old) and moved else ""
+    )
+    return f"{tally}{name} = {plain(old)} + {move} = {plain(change.after)}{unseen}"
+
+
+def _q(replay: Replay, step: BackwardStep) -> Said:
+    return step.q and (
+        _arithmetic(replay.setup, f"Q({ACTION_NAMES[step.action]})", step.q, step.G, step.W),
+        False,
+    )
+
+
+def _v(replay: Replay, step: BackwardStep) -> Said:
+    return step.v and (_arithmetic(replay.setup, "V", step.v, step.G, step.next_W), False)
+
+
+def _improve(replay: Replay, step: BackwardStep) -> Said:
+    stick, hit = (step.tables.cells[action, step.state] for action in (STICK, HIT))
+    digits = next((n for n in (3, 6) if signed(stick["mean"], n) != signed(hit["mean"], n)), 9)
+    if stick["mean"] == hit["mean"]:
+        digits = 3
+    shown = [signed(cell["mean"], digits) if cell["count"] else "0 (untried)" for cell in (stick, hit)]
+    values = f"Q(stick) {shown[STICK]}, Q(hit) {shown[HIT]}"
+    values += "; a tie goes to the starting policy" * bool(stick["mean"] == hit["mean"])
+    greedy = ACTION_NAMES[int(step.policy_after)]
+    if step.policy_after != step.policy_before:
+        return f"The policy changes: it now {greedy}s on {STATES[step.state]}. {values}.", True
+    return f"{values}: the policy still {greedy}s.", False
+
+
+def _ratio(replay: Replay, step: BackwardStep) -> Said:
+    target, drawn = probability(step.policy_after, step.action), replay.decisions[step.t].chance
+    text = f"W = {plain(step.W)} × {plain(target)}/{plain(drawn)} = {plain(step.next_W)}"
+    if target == 0:
+        counted = " Ordinary sampling still counts the visits, as 0." * (replay.setup.sampling == "ordinary")
+        return f"{text}: the target never {ACTION_NAMES[step.action]}s here.{counted}", True
+    return text, False
+
+
+def _zero(replay: Replay, step: BackwardStep) -> Said:
+    return ("W is 0, so nothing more of this hand has any weight: stop.", True) if step.next_W == 0 else None
+
+
+def _exit(replay: Replay, step: BackwardStep) -> Said:
+    action = ACTION_NAMES[step.action]
+    if step.next_W == 0:
+        why = (
+            "what came before says nothing about the greedy policy"
+            if step.t
+            else "this was the first step anyway"
+        )
+        return f"To {action} is not greedy here, so the loop ends: {why}.", step.t > 0
+    return f"To {action} is greedy here, so the loop goes on.", False
+
+
+def _greedy_ratio(replay: Replay, step: BackwardStep) -> Said:
+    if step.next_W == 0:
+        return None
+    sum_ = f"{plain(step.W)} / {plain(replay.decisions[step.t].chance)} = {plain(step.next_W)}"
+    return f"W = {sum_}. The greedy policy takes this action with probability 1.", False
+
+
+_NARRATORS: dict[str, Callable[[Replay, BackwardStep], Said]] = {
+    "play": lambda replay, step: None,
+    "loop": lambda replay, step: None,
+    "return": _return,
+    "first": _first_visit,
+    "q": _q,
+    "v": _v,
+    "improve": _improve,
+    "ratio": _ratio,
+    "zero": _zero,
+    "exit": _exit,
+    "greedy ratio": _greedy_ratio,
+}

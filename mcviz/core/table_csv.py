@@ -1,0 +1,22 @@
+"""A table of values as CSV: one row for each of the 280 states."""
+
+from mcviz.core.estimates import Estimates
+from mcviz.core.files import csv_text
+from mcviz.core.states import ACTION_NAMES, HIT, STATES, STICK
+from mcviz.core.tables import V
+
+
+def table_csv(estimates: Estimates) -> str:
+    columns: dict[str, list[object]] = {
+        "v": estimates.values[V].tolist(),
+        "q_stick": estimates.values[STICK].tolist(),
+        "q_hit": estimates.values[HIT].tolist(),
+        "action": [ACTION_NAMES[chance > 0.5] if chance >= 0 else "" for chance in estimates.policy.tolist()],
+    }
+    if estimates.counts is not None:
+        for action, name in enumerate(ACTION_NAMES):
+            columns[f"n_{name}"] = estimates.counts[action].astype(int).tolist()
+    rows = zip(STATES, *columns.values(), strict=True)
+    return csv_text(
+        ["player_sum", "dealer_card", "usable_ace", *columns], [(*state, *rest) for state, *rest in rows]
+    )

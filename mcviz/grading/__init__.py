@@ -1,0 +1,1 @@
+"""Reading students' tables, and judging them. No Qt."""
