@@ -36,7 +36,7 @@ def report(summary: str, csv_path: str | None, csv: Callable[[], str]) -> None:
 
 
 @contextmanager
-def progress_bar(label: str, total: float, done: float = 0) -> Iterator[Callable[[float], None]]:
+def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the amount done.
 
     A Ctrl-C is held back until that call, so that it cannot land inside the compiler and be lost there.

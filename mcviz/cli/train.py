@@ -51,7 +51,7 @@ def train(
         str | None,
         _option(
             "S",
-            "Exploring starts: uniform (default) or dealt. Prediction: dealt (default) or a state such as 13,2,1.",
+            "Exploring starts: uniform (default) or dealt. Prediction: dealt or a state, as 13,2,1.",
         ),
     ] = None,
     out: Out = None,
@@ -110,9 +110,9 @@ def _summary(run: Run) -> str:
     facts = {
         "Episodes": f"{run.episodes:,}",
         "Target": target_name(setup),
-        f"Error of {'Q' if setup.kind.controls else 'V'}": f"{score.error:.5f} (root mean square over the book's 200 states)",
+        f"Error of {'Q' if setup.kind.controls else 'V'}": f"{score.error:.5f} (RMS over 200 states)",
         "Visited": f"{score.visited:.1%}",
-        "Return per hand": f"{score.expected_return:.6f} (exact; the best possible is {best_return(setup):.6f})",
+        "Return per hand": f"{score.expected_return:.6f} (exact; best possible {best_return(setup):.6f})",
     }
     if start := setup.start_state:
         facts[f"V({setup.starts})"] = f"{run.v[INDEX[start]]:.5f} (exact {run.target.v[INDEX[start]]:.5f})"

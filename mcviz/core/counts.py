@@ -13,7 +13,8 @@ _COUNT = re.compile(r"(\d{1,3}(?:[,_ ]\d{3}){1,9}|\d{1,30}(?:\.\d{1,30})?(?:e\+?
 def parse_count(value: str | float, name: str = "episodes", least: int = 1) -> int:
     """Read ``500000``, ``500k``, ``10M``, ``1B``, ``1e6`` or ``1,000,000``."""
     typed = _COUNT.fullmatch(str(value).strip().lower())
-    if typed:
+    # 1.000 is a thousand to some and one to others.
+    if typed and not re.fullmatch(r"\d+\.000", typed[0]):
         scale = next(scale for suffix, scale in _SUFFIXES.items() if suffix.lower() == typed[2])
         count = Decimal(re.sub("[,_ ]", "", typed[1])) * scale
         if least <= count <= MAX_EPISODES and count == int(count):

@@ -34,13 +34,13 @@ class Estimates:
 
     @property
     def v(self) -> Floats:
-        return self.values[V]  # type: ignore[no-any-return]
+        return self.values[V, :]
 
     @property
     def visited(self) -> Bools:
         """The states about which anything is known."""
-        known = ~np.isnan(self.values).all(axis=0)
-        return known if self.counts is not None else known | ~np.isnan(self.policy)  # type: ignore[no-any-return]
+        lacking = np.isnan(self.values if self.counts is not None else np.vstack([self.values, self.policy]))
+        return np.asarray(~lacking.all(axis=0))
 
     @property
     def too_close(self) -> Bools:
@@ -49,7 +49,7 @@ class Estimates:
             return np.zeros(len(self.policy), np.bool_)
         centres, margins = (self.high + self.low) / 2, (self.high - self.low) / 2
         settled = abs(centres[HIT] - centres[STICK]) > np.hypot(margins[HIT], margins[STICK])
-        return self.visited & ~settled  # type: ignore[no-any-return]
+        return np.asarray(self.visited & ~settled)
 
 
 def exact_estimates(solution: Solution) -> Estimates:

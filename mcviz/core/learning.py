@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -73,14 +73,15 @@ def backward_pass(
 ) -> bool:
     """Learn from one finished episode of T steps. Returns whether the policy changed."""
     policy = agent.tables.policy
-    G, W, t, changed = 0.0, 1.0, np.uint64(T), False
+    G, W, changed = 0.0, 1.0, False
+    t: Any = np.uint64(T)  # Unsigned, which spares numba a test for negative indices.
     while True:
         t -= np.uint64(1)
         s = episode[t]["state"]
         choice = policy[s]
         G = discounted(agent.how, episode, t, G)
         W = update(agent.tables, agent.how, episode, t, G, W)
-        changed |= policy[s] != choice
+        changed |= bool(policy[s] != choice)
         if pass_ends(agent.how, t, W):
             return changed
 

@@ -58,7 +58,7 @@ def off_policy_prediction(
     s, a = episode[t]["state"], episode[t]["action"]
     if how.every_visit or first_visit_to_pair(episode, t):
         importance_sample(tables.cells[a, s], G, W, how.weighted)
-    W *= probability(tables.policy[s], a) / episode[t]["chance"]
+    W *= probability(tables.policy[s], a) / float(episode[t]["chance"])
     if how.every_visit or first_visit_to_state(episode, t):
         importance_sample(tables.cells[V, s], G, W, how.weighted)
     return W

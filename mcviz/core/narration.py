@@ -77,16 +77,16 @@ def _arithmetic(setup: Setup, name: str, change: Change, G: float, W: float) -> 
     gap = f"({plain(G)} − {_term(old)})"
     if setup.sampling == "ordinary":
         tally, move = (
-            f"N = {change.count:,}. ",
-            f"({plain(W)} × {_term(G)} − {_term(old)}) / {change.count:,}",
+            f"N = {change.N:,}. ",
+            f"({plain(W)} × {_term(G)} − {_term(old)}) / {change.N:,}",
         )
     elif setup.kind.off_policy:
-        tally = f"C = {plain(change.weight - W)} + {plain(W)} = {plain(change.weight)}. "
-        move = f"{plain(W)}/{plain(change.weight)} × {gap}"
+        tally = f"C = {plain(change.C - W)} + {plain(W)} = {plain(change.C)}. "
+        move = f"{plain(W)}/{plain(change.C)} × {gap}"
     elif setup.alpha:
         tally, move = "", f"{plain(setup.alpha)} × {gap}"
     else:
-        tally, move = f"N = {change.count:,}. ", f"{gap} / {change.count:,}"
+        tally, move = f"N = {change.N:,}. ", f"{gap} / {change.N:,}"
     moved = change.after - old
     # Late in a run a step is too small to show in four digits.
     unseen = (

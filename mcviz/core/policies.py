@@ -11,7 +11,7 @@ from mcviz.core.states import STATE_COUNT, SUMS, Floats
 
 
 class CustomPolicy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A policy taken from someone's table. It travels inside the set-up, so a saved run needs no other file."""
+    """A policy from someone's table. It travels inside the set-up, so a saved run needs no other file."""
 
     name: str
     hit: tuple[float, ...]
@@ -28,7 +28,7 @@ Policy = str | CustomPolicy
 
 
 def stick_on(total: int) -> Floats:
-    return (total > SUMS).astype(np.float64)
+    return np.where(total > SUMS, 1.0, 0.0)
 
 
 def is_named_policy(name: str) -> bool:

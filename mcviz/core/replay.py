@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mcviz.core.behaviour import epsilon_at
+from mcviz.core.blackjack import hand_of
+from mcviz.core.chance import keys_for
 from mcviz.core.learning import NO_WATCH, backward_pass, make_agent
 from mcviz.core.methods import Learning, probability
 from mcviz.core.setup import Setup
@@ -16,7 +18,7 @@ class Decision(NamedTuple):
     state: int
     action: int
     reason: str
-    """greedy, exploring, forced start, behaviour policy or policy."""
+    """greedy, exploring, forced start, behaviour policy or policy; or who chose, outside a run."""
     chance: float
     """The probability with which this action was drawn."""
     q: tuple[float | None, float | None]
@@ -24,12 +26,12 @@ class Decision(NamedTuple):
 
 
 class Change(NamedTuple):
-    """One update of one estimate. ``count`` and ``weight`` (C) are as they stand afterwards."""
+    """One update of one estimate. N and C are as they stand afterwards."""
 
     before: float | None
     after: float
-    count: int
-    weight: float
+    N: int
+    C: float
 
 
 class BackwardStep(NamedTuple):
@@ -54,12 +56,19 @@ class BackwardStep(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Deal:
-    """A finished hand. Cards are in the order received; the dealer's first is the one showing."""
+    """A hand. Cards are in the order received; the dealer's first is the one showing."""
 
     player_cards: list[int]
     dealer_cards: list[int]
     decisions: list[Decision]
     reward: float
+    looks: int
+    """A seed for the suits and faces, which the game ignores."""
+
+    @property
+    def finished(self) -> bool:
+        stuck = any(decision.action == STICK for decision in self.decisions)
+        return stuck or hand_of(self.player_cards).bust
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +127,8 @@ def replay_next(setup: Setup, before: Snapshot) -> Replay:
 
     backward_pass(recording, agent, played.steps, len(played.steps), False, NO_WATCH, 0)
     reward = float(played.steps[-1]["reward"])
-    return Replay(played.player_cards, played.dealer_cards, decisions, reward, setup, before, steps)
+    looks = int(keys_for(setup.seed).looks) + before.episodes
+    return Replay(played.player_cards, played.dealer_cards, decisions, reward, looks, setup, before, steps)
 
 
 def _decision(setup: Setup, tables: Tables, t: int, step: Record, exploring: bool) -> Decision:

@@ -45,7 +45,7 @@ def find_episode(
 
 
 def watched(history: History, start: Snapshot, last: int, state: int) -> Iterator[tuple[int, Records]]:
-    """Notes on the episodes after ``start`` up to ``last``, in batches, each with its first episode's number."""
+    """Notes on the episodes after ``start`` up to ``last``: batches, each with its first episode's number."""
     setup = history.setup
     source, agent = SOURCES[setup.source](setup), make_agent(setup, start.tables)
     done, batch = start.episodes, _FIRST_BATCH

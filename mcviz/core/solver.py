@@ -44,7 +44,8 @@ def dealer_outcomes(pips: int, has_ace: bool, cards: int) -> Floats:
     total, _ = _best_total(pips, has_ace)
     if total >= 17:
         natural = total == 21 and cards == 2
-        return np.eye(23)[_DEALER_BUST if total > 21 else _DEALER_NATURAL if natural else total]  # type: ignore[no-any-return]
+        outcome = _DEALER_BUST if total > 21 else _DEALER_NATURAL if natural else total
+        return np.where(np.arange(23) == outcome, 1.0, 0.0)
     following = (
         chance * dealer_outcomes(pips + card, has_ace or card == 1, min(cards + 1, 3))
         for card, chance in _CARD_CHANCES.items()
@@ -139,7 +140,7 @@ def visits(starts: Starts, played: Floats) -> Floats:
     reached = _hit_matrix().T @ (opening * (0.5 if starts.random_action else hit))
     for row in reversed(_ORDER):
         reached += np.outer(_hit_matrix()[row], reached[row] * hit[row])
-    return (opening + reached).ravel()  # type: ignore[no-any-return]
+    return np.ravel(opening + reached)
 
 
 def evaluate(policy: Floats, rules: str = "sab", gamma: float = 1.0) -> Solution:
@@ -151,7 +152,7 @@ def evaluate(policy: Floats, rules: str = "sab", gamma: float = 1.0) -> Solution
 @lru_cache(maxsize=512)
 def best(rules: str = "sab", gamma: float = 1.0, epsilon: float = 0.0) -> Solution:
     """The best epsilon-soft policy, which at epsilon 0 is the optimal one. The arrays are shared."""
-    solution = _solve(lambda row, advantage: (advantage > 0) * 1.0, rules, gamma, epsilon)
+    solution = _solve(lambda row, advantage: np.where(advantage > 0, 1.0, 0.0), rules, gamma, epsilon)
     for array in (solution.policy, solution.played, solution.q):
         array.flags.writeable = False
     return solution

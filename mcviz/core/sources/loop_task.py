@@ -36,7 +36,7 @@ def exact_value(gamma: float) -> float:
 
 
 class LoopRun:
-    """Estimates the value of always going left, from a behaviour that flips a coin a share epsilon of the time."""
+    """Estimates the value of always going left, while flipping a coin a share epsilon of the time."""
 
     def __init__(
         self,

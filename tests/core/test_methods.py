@@ -1,0 +1,123 @@
+"""Tiny literal episodes: the mistakes that people really make."""
+
+import numpy as np
+import pytest
+
+import mcviz
+from mcviz.core.learning import NOTE, Watch
+from mcviz.core.sources.loop_task import LoopRun, exact_value
+from mcviz.core.states import HIT, INDEX, STICK
+from mcviz.core.tables import V
+from tests.helpers import learned_from
+
+HARD_13, HARD_17, HARD_20 = (13, 10, 0), (17, 10, 0), (20, 10, 0)
+SOFT_13, SOFT_20 = (13, 2, 1), (20, 2, 1)
+WIN = [(HARD_13, HIT, 1, 0), (HARD_17, HIT, 1, 0), (HARD_20, STICK, 1, 1)]
+SOFT_WIN = [(SOFT_13, HIT, 0.5, 0), (SOFT_20, STICK, 0.5, 1)]
+STICKS_AT_ONCE = [(SOFT_13, STICK, 0.5, -1)]
+
+
+def cell(tables, row, state):
+    return tables.cells[row, INDEX[state]]
+
+
+def test_a_win_updates_its_three_states_once_each():
+    tables = learned_from([WIN], "prediction")
+    assert tables.cells[V]["count"].sum() == 3
+    assert [cell(tables, V, state)[["count", "mean"]].item() for state, *_ in WIN] == [(1, 1)] * 3
+
+
+def test_one_winning_visit_is_worth_one():
+    assert cell(learned_from([WIN[-1:]], "prediction"), V, HARD_20)[["count", "mean"]].item() == (1, 1)
+
+
+@pytest.mark.parametrize("method", ["prediction", "off-policy-prediction"])
+@pytest.mark.parametrize(("visit", "value", "count"), [("first", 3, 1), ("every", 2, 3)])
+def test_three_visits_to_one_state(method, visit, value, count):
+    tables = learned_from([[(HARD_13, HIT, 1, 1)] * 3], method, visit=visit)
+    for row in (HIT, V):
+        assert cell(tables, row, HARD_13)[["mean", "count"]].item() == (value, count)
+
+
+def test_the_first_visit_test_ignores_rewards():
+    tables = learned_from([[(HARD_13, HIT, 1, 1), (HARD_13, HIT, 1, 5)]], "on-policy")
+    assert cell(tables, HIT, HARD_13)[["mean", "count"]].item() == (6, 1)
+
+
+def test_discount_and_constant_step():
+    assert cell(learned_from([WIN], "prediction", gamma=0.5), V, HARD_13)["mean"] == 0.25
+    assert cell(learned_from([WIN, WIN], "prediction", alpha=0.5), V, HARD_13)["mean"] == 0.75
+
+
+def test_the_ratio_for_v_includes_its_step_and_that_for_q_does_not():
+    tables = learned_from([SOFT_WIN], "off-policy-prediction")
+    assert cell(tables, HIT, SOFT_13)["weight"] == 2
+    assert cell(tables, STICK, SOFT_20)["weight"] == 1
+    assert cell(tables, V, SOFT_13)["weight"] == 4
+
+
+@pytest.mark.parametrize(("sampling", "value"), [("ordinary", 2.0), ("weighted", 1.0)])
+def test_a_zero_ratio_counts_only_in_ordinary_sampling(sampling, value):
+    tables = learned_from([SOFT_WIN, STICKS_AT_ONCE], "off-policy-prediction", sampling=sampling)
+    assert cell(tables, V, SOFT_13)["mean"] == value
+
+
+@pytest.mark.parametrize(("sampling", "count"), [("ordinary", 1), ("weighted", 0)])
+def test_steps_before_a_zero_ratio(sampling, count):
+    episode = [(HARD_13, HIT, 0.5, 0), (HARD_17, STICK, 0.5, 1)]
+    tables = learned_from([episode], "off-policy-prediction", sampling=sampling)
+    assert cell(tables, HIT, HARD_13)[["mean", "count"]].item() == (0, count)
+
+
+def test_off_policy_control_tests_for_greed_after_the_update():
+    def first_step_after(reward):
+        episode = [(HARD_13, HIT, 0.5, 0), (HARD_17, STICK, 0.25, reward)]
+        return cell(learned_from([episode], "off-policy-control"), HIT, HARD_13)
+
+    assert first_step_after(1)[["mean", "weight"]].item() == (1, 4)
+    assert first_step_after(-1)["count"] == 0
+
+
+def test_ties_go_to_the_starting_policy():
+    tables = learned_from([[(HARD_13, STICK, 1, 0)], [(HARD_20, HIT, 1, 0)]], "exploring-starts")
+    assert tables.policy[[INDEX[HARD_13], INDEX[HARD_20]]].tolist() == [HIT, STICK]
+
+
+def test_epsilon_shares():
+    stick, hit = (
+        mcviz.train("on-policy", "5M")
+        .estimates.counts[:V, [INDEX[20, up, 0] for up in range(1, 11)]]
+        .sum(axis=1)
+    )
+    assert hit / (stick + hit) == pytest.approx(0.05, abs=5 * np.sqrt(0.05 * 0.95 / (stick + hit)))
+
+
+def test_decay_follows_its_polynomial():
+    run = mcviz.train("on-policy", 1500, epsilon=0.4, decay=100)
+    assert run.replay(1500).decisions[0].chance in (pytest.approx(0.1), pytest.approx(0.9))
+
+
+def test_uniform_starts_try_every_pair_and_dealt_ones_never_hit_hard_21():
+    assert mcviz.train("exploring-starts", 20_000).estimates.counts[:V].min() > 0
+    assert mcviz.train("exploring-starts", "1M", starts="dealt").estimates.counts[HIT, INDEX[21, 6, 0]] == 0
+
+
+def test_weighted_sampling_is_exact_on_the_loop_task():
+    run, notes = LoopRun(0, weighted=True), np.empty(500, NOTE)
+    run.advance(500, Watch(0, notes))
+    first = np.flatnonzero(notes["ratio"])[0]
+    assert notes["v"].tolist() == [0] * first + [1] * (500 - first)
+
+
+def test_long_loop_episodes_are_never_cut():
+    run = LoopRun(0, epsilon=0, every_visit=True)
+    run.advance(100_000)
+    # A cut episode would have a return of 0; and episodes last ten steps on average, with variance 90.
+    assert run.value == 1
+    assert run.agent.tables.cells[V, 0]["count"] / 100_000 == pytest.approx(10, abs=5 * np.sqrt(90 / 100_000))
+
+
+def test_loop_task_value_under_a_discount():
+    run = LoopRun(0, epsilon=0, gamma=0.9)
+    run.advance(100_000)
+    assert run.value == pytest.approx(exact_value(0.9), abs=5 * 0.5 / np.sqrt(100_000))

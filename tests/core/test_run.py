@@ -1,0 +1,148 @@
+"""Reproducing, rewinding, replaying and searching a run."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mcviz
+from mcviz.core.blackjack import hand_of, payout
+from mcviz.core.history import MOST_CHECKPOINTS, History
+from mcviz.core.learning import Mark
+from mcviz.core.methods import METHODS
+from mcviz.core.narration import narrate, pseudocode
+from mcviz.core.replay import replay_next
+from mcviz.core.search import find_episode
+from mcviz.core.setup import make_setup
+from mcviz.core.sources.builtin import BuiltinSource
+from mcviz.core.states import INDEX
+
+SETUPS = [
+    *((method, {}) for method in METHODS),
+    ("on-policy", {"alpha": 0.3, "decay": 50, "gamma": 0.9, "epsilon": 0.5}),
+    ("off-policy-prediction", {"sampling": "ordinary", "behaviour": "epsilon-greedy", "starts": "13,2,1"}),
+    ("off-policy-control", {"behaviour": "epsilon-greedy", "rules": "natural"}),
+]
+
+
+def as_bytes(history):
+    return [(snapshot.episodes, snapshot.tables.tobytes()) for snapshot in history.checkpoints]
+
+
+@given(st.sampled_from(SETUPS), st.lists(st.integers(1, 3000), min_size=2, max_size=6))
+def test_chunking_changes_nothing(setup, chunks):
+    method, options = setup
+    run = mcviz.train(method, chunks[0], **options)
+    for chunk in chunks[1:]:
+        run.advance(chunk)
+    assert as_bytes(run.history) == as_bytes(mcviz.train(method, sum(chunks), **options).history)
+
+
+def test_seeds_differ():
+    first, second = (mcviz.train("on-policy", 100, seed=seed) for seed in (0, 1))
+    assert as_bytes(first.history) != as_bytes(second.history)
+
+
+@pytest.mark.parametrize("source", ["builtin", "gymnasium"])
+@pytest.mark.parametrize(("method", "options"), SETUPS)
+def test_replaying_each_episode_gives_the_trained_tables(method, options, source):
+    history = mcviz.train(method, 400, source=source, **options).history
+    snapshot = history.at(0)
+    for episode in range(1, 401):
+        replay = replay_next(history.setup, snapshot)
+        snapshot = replay.after
+        player, dealer = hand_of(replay.player_cards), hand_of(replay.dealer_cards)
+        assert replay.reward == payout(history.setup.rules, player, dealer)
+        assert len(replay.dealer_cards) == 2 if player.bust else dealer.dealer_stands
+        if episode % 50 == 0:
+            assert snapshot.tables.tobytes() == history.at(episode).tables.tobytes()
+
+
+@pytest.mark.parametrize(("method", "options"), SETUPS)
+def test_replay_deep_in_a_run(method, options):
+    history = mcviz.train(method, "3M", **options).history
+    before = as_bytes(history)
+    assert history.replay(2_345_678).after.tables.tobytes() == history.at(2_345_678).tables.tobytes()
+    assert as_bytes(history) == before
+
+
+def test_episodes_beyond_four_billion():
+    start = History.begin(make_setup("on-policy"))
+    late = History(start.setup, (*start.checkpoints, start.latest._replace(episodes=2**32)))
+    *_, history = late.continued(2**32 + 20)
+    assert history.replay(2**32 + 20).after.tables.tobytes() == history.latest.tables.tobytes()
+    assert history.latest.tables.tobytes() != mcviz.train("on-policy", 20).history.latest.tables.tobytes()
+
+
+def test_checkpoints_stay_capped_and_evenly_spaced(monkeypatch):
+    monkeypatch.setattr(BuiltinSource, "batch", 64)
+    history = mcviz.train("on-policy", 1_000_003).history
+    episodes = [snapshot.episodes for snapshot in history.checkpoints]
+    assert len(episodes) <= MOST_CHECKPOINTS
+    assert np.diff(episodes).max() <= 1_000_003 / 120
+    assert as_bytes(mcviz.train("on-policy", 61_440).advance(938_563).history) == as_bytes(history)
+
+
+def test_an_interrupted_run_stays_whole():
+    def interrupt(episodes):
+        if episodes > 1000:
+            raise KeyboardInterrupt
+
+    run = mcviz.train("on-policy", 1)
+    with pytest.raises(KeyboardInterrupt):
+        run.advance("1M", interrupt)
+    run.advance(5000 - run.episodes)
+    assert as_bytes(run.history) == as_bytes(mcviz.train("on-policy", 5000).history)
+
+
+def test_methods_share_the_deals_of_a_seed():
+    first, second = (mcviz.train(method, 30, seed=5) for method in ("prediction", "off-policy-control"))
+    for episode in range(1, 31):
+        one, other = first.replay(episode), second.replay(episode)
+        assert (one.player_cards[:2], one.dealer_cards[:2]) == (
+            other.player_cards[:2],
+            other.dealer_cards[:2],
+        )
+
+
+@pytest.mark.parametrize(
+    ("method", "reasons"),
+    [
+        ("prediction", {"policy"}),
+        ("exploring-starts", {"forced start", "greedy"}),
+        ("on-policy", {"greedy", "exploring"}),
+        ("off-policy-control", {"behaviour policy"}),
+    ],
+)
+def test_decisions_say_why(method, reasons):
+    run = mcviz.train(method, 100)
+    assert {decision.reason for k in range(1, 101) for decision in run.replay(k).decisions} == reasons
+
+
+@pytest.mark.parametrize(("method", "options"), SETUPS)
+def test_every_line_inside_the_loop_is_narrated(method, options):
+    run = mcviz.train(method, 60, **options)
+    lit = {remark.line for k in range(1, 61) for remark in narrate(run.replay(k))}
+    assert lit == set(range(2, len(pseudocode(run.setup))))
+
+
+@pytest.mark.parametrize("source", ["builtin", "gymnasium"])
+def test_search_finds_what_replays_show(source):
+    history, state = mcviz.train("on-policy", 600, source=source, epsilon=0.2).history, INDEX[20, 10, 0]
+    replays = [history.replay(1)]
+    while len(replays) < 600:
+        replays.append(replay_next(history.setup, replays[-1].after))
+    tests = {
+        Mark.VISITS_STATE: lambda hand: any(decision.state == state for decision in hand.decisions),
+        Mark.CHANGES_POLICY: lambda hand: any(step.policy_before != step.policy_after for step in hand.steps),
+        Mark.EXPLORES: lambda hand: any(decision.reason == "exploring" for decision in hand.decisions),
+        Mark.BUSTS: lambda hand: hand_of(hand.player_cards).bust,
+        Mark.NATURAL: lambda hand: sorted(hand.player_cards[:2]) == [1, 10],
+    }
+    for mark, test in tests.items():
+        expected = [hand.episode for hand in replays if test(hand)]
+        for origin in (0, 1, expected[2], 317, expected[-1], 600):
+            later = find_episode(history, mark, origin, state=state)
+            earlier = find_episode(history, mark, origin, state=state, backwards=True)
+            assert later == min((k for k in expected if k > origin), default=None)
+            assert earlier == max((k for k in expected if k < origin), default=None)
