@@ -1,0 +1,113 @@
+"""``mcviz check``"""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mcviz.cli.options import Csv, Gamma, Rules
+from mcviz.cli.output import STANDARD_OUTPUT, require_outputs
+from mcviz.core.errors import InputError
+from mcviz.core.files import csv_text, write_whole
+from mcviz.core.setup import check_option
+from mcviz.grading import LAYOUT_HELP, grade, read_table
+from mcviz.grading.override import parse_layout
+
+_COLUMNS = (
+    "file",
+    "kind",
+    "expected_return",
+    "optimal_return",
+    "wrong_cells",
+    "missing_states",
+    "best_fit",
+    "value_error",
+    "findings",
+    "verdict",
+    "layout",
+    "error",
+)
+_NOT_TABLES = {".py", ".pyc", ".ipynb", ".md", ".pdf", ".png", ".jpg", ".jpeg", ".svg", ".html", ".docx"}
+
+
+def check(
+    paths: Annotated[
+        list[str], typer.Argument(metavar="FILE_OR_FOLDER...", help="Tables, or folders of them.")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each file.")] = False,
+    csv: Csv = None,
+    rules: Rules = "sab",
+    gamma: Gamma = 1.0,
+    layout: Annotated[str | None, typer.Option(metavar="L", help=f"How to read it. {LAYOUT_HELP}.")] = None,
+) -> None:
+    """Grade Q-tables, state values or policies exactly, and say what is probably wrong."""
+    # A wrong option is one error, not one for each file.
+    check_option("rules", rules), check_option("gamma", gamma), parse_layout(layout)
+    if as_json and csv == STANDARD_OUTPUT:
+        raise InputError("--json and --csv - would share standard output. Give --csv a file.")
+    files = [file for path in paths for file in _files(path)]
+    require_outputs(csv, spare=tuple(files))
+    results = []
+    for file in files:
+        try:
+            report = grade(read_table(file, layout), rules, gamma)
+            result = report.as_json() | {"file": _printable(file)}
+            text = str(report) if len(files) == 1 else f"{file}: {report.verdict}\n  {report.table.layout}"
+        except InputError as error:
+            result, text = {"file": _printable(file), "error": _printable(str(error))}, ""
+            print(f"Error: {error}" if len(files) == 1 else f"{file}: {error}", file=sys.stderr)
+        results.append(result)
+        if as_json:
+            print(json.dumps(result))
+        elif text and csv != STANDARD_OUTPUT:
+            print(text)
+    if csv is not None:
+        grades = csv_text(_COLUMNS, [[_cell(result, column) for column in _COLUMNS] for result in results])
+        if csv == STANDARD_OUTPUT:
+            sys.stdout.write(grades)
+        else:
+            write_whole(csv, grades.encode())
+    if any("error" in result for result in results):
+        raise typer.Exit(1)
+
+
+def _files(path: str) -> list[str]:
+    """The file itself; or what a folder and its subfolders hold, apart from code, pictures and grades."""
+    if not os.path.isdir(path):  # noqa: PTH112 (this never raises)
+        return [path]
+    found = []
+    for folder, subfolders, names in os.walk(path):
+        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__"))]
+        found += [Path(folder, name) for name in names if not name.startswith(".")]
+    tables = [
+        file for file in sorted(found) if file.suffix.lower() not in _NOT_TABLES and not _is_grades(file)
+    ]
+    if not tables:
+        raise InputError(f"There are no tables in {path}.")
+    return list(map(str, tables))
+
+
+def _is_grades(file: Path) -> bool:
+    header = ",".join(_COLUMNS).encode()
+    try:
+        if not file.is_file():
+            return False
+        with file.open("rb") as content:
+            return header in content.read(2 * len(header))
+    except OSError:
+        return False  # Reading it as a table reports the cause.
+
+
+def _printable(text: str) -> str:
+    """A file's name need not be valid Unicode."""
+    return text.encode(errors="replace").decode()
+
+
+def _cell(result: dict[str, Any], column: str) -> object:
+    value = result.get(column)
+    if isinstance(value, list):
+        return " ".join(value) if column == "findings" else len(value)
+    return value

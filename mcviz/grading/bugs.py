@@ -1,0 +1,190 @@
+"""Faults that no correct agent shows, however short its run. Each test must beat the table's own noise."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from mcviz.core import solver
+from mcviz.core.states import DEALER_CARDS, HIT, IN_BOOK, STATES, STICK, SUMS, USABLE_ACES, Floats, grid
+from mcviz.core.wording import plain, signed
+from mcviz.grading.findings import Finding
+from mcviz.grading.plausibility import typical
+from mcviz.grading.table import Table
+from mcviz.grading.targets import Target, learned_values
+
+_SURE = 4.0
+"""Standard errors."""
+_SOFT, _HARD = grid(1).ravel(), grid(0).ravel()
+_SWAPS = {
+    "actions-swapped": (
+        "Hit and stick are swapped",
+        "hit and stick exchanged",
+        "In Gymnasium 0 sticks and 1 hits.",
+    ),
+    "ace-swapped": (
+        "The usable ace is inverted",
+        "soft and hard hands exchanged",
+        "The flag should be true when an ace counts as 11.",
+    ),
+    "rewards-negated": ("The rewards have the wrong sign", "every sign reversed", "A win should count +1."),
+}
+
+
+def find_bugs(table: Table, target: Target | None) -> list[Finding]:
+    found = [*_swaps(table), *_ace_ignored(table)]
+    if target:
+        found += _too_large(table, target)
+    if table.kind == "q" and not found:
+        found += [*_return_not_carried(table, target), *_draws_miscounted(table)]
+    return found
+
+
+def outside_range(table: Table) -> Floats:
+    """The values that no average of returns can have. Only soft 21, as a natural, can pay 1.5."""
+    values = learned_values(table)
+    highest = np.where((SUMS == 21) & (USABLE_ACES == 1), 1.5, 1.0)[:, None]
+    return values[(values < -1 - 1e-6) | (values > highest + 1e-6)]
+
+
+def _swaps(table: Table) -> list[Finding]:
+    """Undo each combination of swaps, and see whether the table then fits Blackjack far better."""
+    entries = (
+        table.estimates.policy[:, None]
+        if table.kind == "policy"
+        else np.clip(learned_values(table), -1.5, 1.5)
+    )
+    exact = typical(table.kind).reshape(-1, *entries.shape)
+    codes = [
+        code
+        for code in _SWAPS
+        if (code, table.kind) not in (("actions-swapped", "v"), ("rewards-negated", "policy"))
+    ]
+    chosen: tuple[str, ...] = ()
+    as_given = least = _squared_errors(entries, exact, ())
+    if len(least) < 20:
+        return []
+    for size in (1, 2):
+        trials = {swaps: _squared_errors(entries, exact, swaps) for swaps in combinations(codes, size)}
+        swaps = min(trials, key=lambda swaps: trials[swaps].mean())
+        gains = least - trials[swaps]
+        # A policy can be anything, so a swap must turn it into a good one, not merely a less odd one.
+        good = table.kind != "policy" or trials[swaps].mean() < 0.2
+        if good and gains.mean() > max(_SURE * gains.std() / np.sqrt(len(gains)), 0.1 * least.mean()):
+            chosen, least = swaps, trials[swaps]
+    return [
+        Finding(
+            code,
+            _SWAPS[code][0],
+            f"With {' and '.join(_SWAPS[each][1] for each in chosen)}, the table's distance from the nearest "
+            f"exact one falls from {np.sqrt(as_given.mean()):.2f} to {np.sqrt(least.mean()):.2f}. {_SWAPS[code][2]}",
+            is_bug=True,
+        )
+        for code in chosen
+    ]
+
+
+def _squared_errors(entries: Floats, exact: Floats, swaps: tuple[str, ...]) -> Floats:
+    """Of each known entry, from the nearest exact table once that has had these swaps."""
+    if "actions-swapped" in swaps:
+        exact = exact[..., ::-1] if entries.shape[1] == 2 else 1 - exact
+    if "ace-swapped" in swaps:
+        order = np.arange(len(STATES))
+        order[_SOFT], order[_HARD] = _HARD, _SOFT
+        exact = exact[:, order]
+    known = ~np.isnan(entries)
+    errors = (entries[known] - (-1 if "rewards-negated" in swaps else 1) * exact[:, known]) ** 2
+    nearest: Floats = errors[errors.sum(axis=1).argmin()]
+    return nearest
+
+
+def _ace_ignored(table: Table) -> list[Finding]:
+    entries = table.estimates.policy[:, None] if table.kind == "policy" else learned_values(table)
+    soft, hard = entries[_SOFT], entries[_HARD]
+    both = ~np.isnan(soft) & ~np.isnan(hard)
+    if table.kind == "policy":
+        # A fixed policy such as stick-20 ignores the ace on purpose, and the dealer too.
+        varied = (np.ptp(np.nan_to_num(hard).reshape(10, 10), axis=1) > 0.5).sum() >= 3 and both.sum() >= 80
+    elif table.kind == "q":
+        varied = len(np.unique(hard[both[:, HIT], HIT])) >= 15
+    else:
+        # Sticking is worth the same on a soft hand as on a hard one, so exact values may well agree.
+        varied = len(np.unique(hard[both])) >= 15 and not np.allclose(
+            hard[both], solver.best().q[_HARD, :1][both], atol=1e-3
+        )
+    halves = sorted(int((~np.isnan(half)).any(axis=1).sum()) for half in (soft, hard))
+    if varied and (soft == hard)[both].all():
+        evidence = f"All {both.any(axis=1).sum()} soft hands have exactly the entries of the hard hand with the same sum."
+    elif table.kind != "policy" and halves[0] == 0 and halves[1] >= 95:
+        evidence = "The table has entries for only one value of the flag, though about one hand in seven is dealt soft."
+    else:
+        return []
+    advice = "A soft hand cannot bust, so the state must include the usable ace."
+    return [Finding("ace-ignored", "The usable ace is ignored", f"{evidence} {advice}", is_bug=True)]
+
+
+class _Fit(NamedTuple):
+    slopes: Floats
+    errors: Floats
+
+
+def _regress(values: Floats, *causes: Floats) -> _Fit:
+    """Least squares, with standard errors that allow each value its own noise."""
+    design = np.stack(causes, axis=1)
+    weights = np.linalg.pinv(design)
+    slopes = weights @ values
+    return _Fit(slopes, np.sqrt(weights**2 @ (values - design @ slopes) ** 2))
+
+
+def _too_large(table: Table, target: Target) -> list[Finding]:
+    """Ordinary importance sampling also leaves the range, but is right on average: this is not."""
+    outside = outside_range(table)
+    values = np.nan_to_num(learned_values(table))[IN_BOOK].ravel()
+    # Clipped, so that a few huge sums do not hide the rest in their noise.
+    fit = _regress(np.clip(values, -5, 5), target.exact(table.kind)[IN_BOOK].ravel())
+    inflated = abs(fit.slopes[0]) - 1.2 > _SURE * fit.errors[0]
+    if len(outside) < 10 or not (inflated or len(outside) > 0.6 * learned_values(table).size):
+        return []
+    evidence = (
+        f"{len(outside)} values lie outside −1 to +1, the furthest at {plain(outside[abs(outside).argmax()])}, "
+        "and no hand wins or loses that much. Check that returns are averaged rather than summed, and that "
+        "each reward is counted once."
+    )
+    return [Finding("out-of-range", "Values are outside the possible range", evidence, is_bug=True)]
+
+
+def _return_not_carried(table: Table, target: Target | None) -> list[Finding]:
+    hit, stick = table.estimates.q[:, HIT], learned_values(table)[:, STICK]
+    cannot_bust = ((USABLE_ACES == 1) | ~IN_BOOK) & ~np.isnan(stick)
+    busts_seen = (hit[_HARD] < 0).sum() >= 70
+    if not (
+        target and target.gamma and busts_seen and cannot_bust.sum() >= 60 and (hit[cannot_bust] == 0).all()
+    ):
+        return []
+    evidence = (
+        f"Hitting is worth exactly 0 in all {cannot_bust.sum()} states where it cannot bust, so it is credited "
+        "with its own reward only. Each step should get the return G of the rest of the hand."
+    )
+    return [Finding("return-not-carried", "Only the last step gets the reward", evidence, is_bug=True)]
+
+
+def _draws_miscounted(table: Table) -> list[Finding]:
+    """The value of sticking depends on no policy, discount or method, so it can be checked closely."""
+    stick, exact = learned_values(table)[:, STICK], solver.best().q[:, STICK]
+    used = ~np.isnan(stick) & IN_BOOK & (SUMS < 21) & (USABLE_ACES == 0)
+    if used.sum() < 60:
+        return []
+    finals = np.array([solver.dealer_outcomes(card, card == 1, 1) for card in range(1, 11)])
+    draws = finals[DEALER_CARDS - 1, SUMS]
+    (scale, shift, draw), errors = _regress(stick[used], exact[used], np.ones(used.sum()), draws[used])
+    if abs(scale - 1) > 0.15 or abs(shift) > 0.08 or abs(draw) < max(0.6, (_SURE + 1) * errors[2]):
+        return []
+    evidence = (
+        f"The values of sticking on 17 to 20 are those of a game in which a draw pays {signed(draw, 1)}. "
+        "It should pay 0."
+    )
+    return [
+        Finding(
+            "draws-miscounted", f"Draws count as {'wins' if draw > 0 else 'losses'}", evidence, is_bug=True
+        )
+    ]

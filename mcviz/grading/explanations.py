@@ -1,0 +1,123 @@
+"""Reasons why a correct program's table differs from the book's."""
+
+import numpy as np
+
+from mcviz.core import solver
+from mcviz.core.states import IN_BOOK, STICK, USABLE_ACES, Floats
+from mcviz.core.wording import signed
+from mcviz.grading.bugs import outside_range
+from mcviz.grading.findings import Finding
+from mcviz.grading.table import Table, filled
+from mcviz.grading.targets import Target, is_one_sided, learned_values
+
+_NOISY = 0.15
+"""A root mean square error at which many choices are still a matter of luck."""
+_LEAST_EPSILON = 0.05
+"""Below this, the lag of any average over an improving policy looks the same."""
+
+
+def explain_values(table: Table, target: Target, rules: str, gamma: float) -> list[Finding]:
+    residuals = learned_values(table) - target.exact(table.kind)
+    error = _rms(residuals[IN_BOOK])
+    predicts = is_one_sided(table) or (target.policy is not None and error < _NOISY)
+    starved = [] if predicts or table.kind != "q" else _too_little_exploration(table, residuals[:, STICK])
+    found = starved or _poor_fit(residuals) or _too_few_episodes(table, error)
+    if predicts:
+        evidence = (
+            f"The values fit {target.name}, and were not learned by improving it."
+            if target.policy
+            else "Each state has a value for one action only, as when a fixed policy is followed."
+        )
+        found.append(Finding("fixed-policy", "It evaluates a fixed policy", evidence))
+    elif target.epsilon >= _LEAST_EPSILON and not found:
+        differing = int((target.solution.policy != solver.best(target.rules, target.gamma).policy).sum())
+        evidence = (
+            f"The values are those of the best policy that explores with ε of about {target.epsilon:g}. "
+            "They are rightly lower than the optimal values, because they include the cost of exploring"
+            + (
+                f", and in {differing} of the 280 states the best action is not the book's."
+                if differing
+                else "."
+            )
+        )
+        found.append(Finding("epsilon-soft-optimal", "A correct ε-soft agent", evidence))
+    return found + _other_game(target, rules, gamma) * (error < _NOISY) + _stray_values(table)
+
+
+def explain_policy(table: Table, rules: str, gamma: float) -> list[Finding]:
+    policy = table.estimates.policy
+    if not ((policy > 0) & (policy < 1)).any():
+        return []
+    as_given = solver.evaluate(filled(policy), rules, gamma).expected_return
+    evidence = f"Its likelier action is graded. Played with its own probabilities it returns {signed(as_given, 4)} a hand."
+    return [Finding("stochastic-policy", "The policy has probabilities", evidence)]
+
+
+def _rms(residuals: Floats) -> float:
+    known = residuals[~np.isnan(residuals)]
+    return float(np.sqrt(np.mean(known**2))) if known.size else 1.0
+
+
+def _too_little_exploration(table: Table, stick_residuals: Floats) -> list[Finding]:
+    """Sticking has a known value, so its errors show how often it was tried where it is not the favourite."""
+    errors = np.nan_to_num(abs(stick_residuals), nan=0.5)
+    common = IN_BOOK & (USABLE_ACES == 0)
+    chosen, passed_over = (errors[common & (table.estimates.policy == hit)] for hit in (0, 1))
+    if min(len(chosen), len(passed_over)) < 10:
+        return []
+    near, far = np.median(chosen), np.median(passed_over)
+    if far < max(0.2, 7 * near):
+        return []
+    evidence = (
+        f"The value of sticking is typically off by {near:.2f} where the agent sticks, but by {far:.2f} where it "
+        "hits: it hardly tries an action again after a bad start. Use exploring starts or a larger ε."
+    )
+    return [Finding("too-little-exploration", "Too little exploration", evidence)]
+
+
+def _poor_fit(residuals: Floats) -> list[Finding]:
+    """Noise differs from one dealer card to the next; an error that neighbours share is not noise."""
+    rows = residuals[IN_BOOK].reshape(20, 10, -1)
+    products = rows[:, 1:] * rows[:, :-1]
+    shared = products[~np.isnan(products)]
+    if shared.size < 50 or shared.mean() < max(_NOISY**2, 0.5 * _rms(rows) ** 2):
+        return []
+    evidence = (
+        f"The values are about {np.sqrt(shared.mean()):.2f} from the nearest exact ones, in a pattern rather than "
+        "at random. A small step size that has not yet left its starting values does this. So does crediting "
+        "the wrong state, or a game with other rules."
+    )
+    return [Finding("poor-fit", "The values fit no exact target", evidence)]
+
+
+def _too_few_episodes(table: Table, error: float) -> list[Finding]:
+    unseen = int((IN_BOOK & ~table.estimates.visited).sum())
+    if error < _NOISY and unseen < 10:
+        return []
+    gaps = f", and {unseen} of the book's 200 states have none" if unseen else ""
+    evidence = (
+        f"The estimates scatter by about {error:.2f} around the exact values{gaps}. Four times as many "
+        "episodes halve the scatter, unless a constant step size holds it up."
+    )
+    return [Finding("too-few-episodes", "Too few episodes", evidence)]
+
+
+def _other_game(target: Target, rules: str, gamma: float) -> list[Finding]:
+    found = []
+    if target.gamma != gamma:
+        evidence = f"The values fit a discount of about {target.gamma:g}, but are graded with {gamma:g}."
+        found.append(Finding("other-discount", "It seems to use another discount", evidence))
+    if target.rules not in (rules, "plain"):
+        evidence = f"Sticking on soft 21 has its value under {target.rules} rules, but is graded under {rules} rules."
+        found.append(Finding("other-rules", "It seems to play by other rules", evidence))
+    return found
+
+
+def _stray_values(table: Table) -> list[Finding]:
+    if not (count := len(outside_range(table))):
+        return []
+    evidence = (
+        f"{count} of the values lie outside −1 to +1, which no average of returns can. Ordinary importance "
+        "sampling and random starting values do this; with any other method it is a bug."
+    )
+    return [Finding("some-out-of-range", "Some values are outside the possible range", evidence)]

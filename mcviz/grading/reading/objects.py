@@ -1,0 +1,171 @@
+"""Dicts, lists and arrays, nested in any way, as they are held in memory or come from JSON and .npz."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+from math import nan
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from mcviz.core.errors import InputError
+from mcviz.core.states import STATE_COUNT, STATES
+from mcviz.grading.reading.columns import columns_grid
+from mcviz.grading.reading.grid import (
+    MOST_CELLS,
+    TOO_MANY_CELLS,
+    Grid,
+    Key,
+    Position,
+    array_grid,
+    entries_grid,
+)
+from mcviz.grading.reading.text import text_grid
+from mcviz.grading.reading.words import entry_of, key_of, meaning_of, words_of
+
+_DEEPEST = 6
+_LONGEST_AXIS = 40
+_MEMBER_KINDS = {"q": "q", "value": None, "v": "v", "chance": "policy", "action": "policy", None: None}
+"""What a named member may be, in order of preference."""
+
+
+def object_grid(source: Any, depth: int = 0) -> Grid:
+    if depth > _DEEPEST:
+        raise InputError("it is nested too deeply to be a table")
+    if hasattr(source, "to_csv") and hasattr(source, "iloc"):  # From pandas.
+        return text_grid(source.to_csv())
+    if isinstance(source, Mapping):
+        if any(isinstance(name, str) and key_of(name) is None for name in source):
+            return _members_grid(source, depth)
+        return _nested_grid(source, "a dict")
+    if not isinstance(source, list | tuple):
+        if not hasattr(source, "__array__"):
+            raise InputError(f"a table is a dict, an array or a file, and this is a {type(source).__name__}")
+        source = np.asarray(source)
+        if source.size > MOST_CELLS:
+            raise InputError(TOO_MANY_CELLS)
+        if source.size < 2:
+            raise InputError("it holds no entries" if not source.size else "it holds a single entry")
+        if source.dtype.names:
+            return _rows_grid([source.dtype.names, *source.ravel().tolist()])
+    return _sequence_grid(source)
+
+
+def _sequence_grid(items: Any) -> Grid:
+    first = items[0] if len(items) else None
+    if isinstance(first, Mapping) and {"sum", "state"} & {meaning_of(str(name)) for name in first}:
+        records = [record for record in items if isinstance(record, Mapping)]
+        return _rows_grid([list(first), *([record.get(name) for name in first] for record in records)])
+    if len(items) > _LONGEST_AXIS and _is_sequence(first) and _is_row(first):
+        return _rows_grid([row for row in items if _is_sequence(row)])
+    if len(items) == STATE_COUNT:
+        return _nested_grid(dict(zip(STATES, items, strict=True)), "an array in mcviz's order of states")
+    if isinstance(items, np.ndarray) and items.dtype.kind in "biuf":
+        with np.errstate(all="ignore"):
+            return array_grid(items.astype(np.float64))
+    return _nested_grid(items, "nested lists")
+
+
+def _is_sequence(item: Any) -> bool:
+    return isinstance(item, list | tuple) or (isinstance(item, np.ndarray) and item.ndim > 0)
+
+
+def _is_row(item: Any) -> bool:
+    """A state followed by its values, rather than the values alone."""
+    return len(item) > 3 or any(_is_sequence(part) for part in item)
+
+
+def _rows_grid(rows: list[Any]) -> Grid:
+    if sum(map(len, rows)) > MOST_CELLS:
+        raise InputError(TOO_MANY_CELLS)
+    return columns_grid([(line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1)])
+
+
+def _members_grid(source: Mapping[Any, Any], depth: int) -> Grid:
+    """Named parts, such as Q beside its counts and some settings; or the columns of a table."""
+    members = {
+        str(name): member
+        for name, member in source.items()
+        if isinstance(member, Mapping) or (_is_sequence(member) and len(member) > 1)
+    }
+    stray = next(name for name in source if isinstance(name, str) and key_of(name) is None)
+    if not members or len(members) > _LONGEST_AXIS:
+        raise InputError(f"its key '{stray[:40]}' is not a state such as (13, 2, True)")
+    if {"sum", "dealer"} <= set(map(meaning_of, members)):
+        columns = [list(part.values()) if isinstance(part, Mapping) else part for part in members.values()]
+        if len(set(map(len, columns))) == 1:
+            return _rows_grid([list(members), *zip(*columns, strict=True)])
+    halves = {name: member for name, member in members.items() if key_of(name) and not _counts(name, member)}
+    if len(halves) == 2:
+        return _nested_grid(halves, f"the pair {' and '.join(halves)}")
+    counts = [member for name, member in members.items() if _counts(name, member)]
+    for meaning, kind in _MEMBER_KINDS.items():
+        names = [
+            name
+            for name, member in members.items()
+            if not _counts(name, member)
+            and meaning == (None if meaning_of(name) == "state" else meaning_of(name))
+        ]
+        if len(names) == 2 and all("arr" in words_of(name) for name in names):
+            return _unnamed_pair(*(np.asarray(members[name], object) for name in names))
+        if len(names) > 1:
+            raise InputError(f"it holds several tables ({', '.join(names)[:80]}). Save one alone, as Q")
+        if names:
+            grid = object_grid(members[names[0]], depth + 1)
+            grid = replace(grid, form=f"'{names[0][:40]}', {grid.form}", kind=grid.kind or kind)
+            return _with_counts(grid, counts[0], depth) if counts else grid
+    raise InputError(f"none of its parts ({', '.join(members)[:80]}) is a table of values or a policy")
+
+
+def _unnamed_pair(first: Any, second: Any) -> Grid:
+    """Two halves of a table if they are alike, and otherwise Q beside its policy."""
+    if first.shape == second.shape:
+        return _nested_grid([first, second], "a pair of arrays")
+    return _nested_grid(max(first, second, key=np.size), "the larger of two arrays")
+
+
+def _counts(name: str, member: Any) -> bool:
+    if meaning_of(name) is None and isinstance(member, np.ndarray) and member.dtype.kind in "iuf":
+        return bool(member.size and (member >= 0).all() and member.max() > 2)
+    return meaning_of(name) == "counts"
+
+
+def _with_counts(grid: Grid, member: Any, depth: int) -> Grid:
+    try:
+        counts = object_grid(member, depth + 1)
+    except InputError:
+        return grid  # Such as a count for each episode: the table stands without it.
+    return replace(grid, extras={"counts": counts.cells}) if counts.axes == grid.axes else grid
+
+
+def _nested_grid(source: Any, form: str) -> Grid:
+    entries = list(islice(_leaves(source, (), 0), MOST_CELLS + 1))
+    if len(entries) > MOST_CELLS:
+        raise InputError(TOO_MANY_CELLS)
+    # A blank may stand for a whole state, or a whole row of them.
+    return entries_grid([(key, value) for key, value in entries if value == value], form)
+
+
+def _leaves(item: Any, key: Key, depth: int) -> Iterator[tuple[Key, float | str]]:
+    if depth > _DEEPEST:
+        raise InputError("it is nested too deeply to be a table")
+    if isinstance(item, Mapping):
+        for name, inner in item.items():
+            yield from _leaves(inner, key + _key(name), depth + 1)
+    elif _is_sequence(item):
+        for place, inner in enumerate(item):
+            yield from _leaves(inner, key if len(item) == 1 else (*key, Position(place)), depth + 1)
+    elif isinstance(item, Real | np.bool_):
+        yield key, float(item) if -1e30 < item < 1e30 else nan
+    else:
+        yield key, entry_of(str(item).strip())
+
+
+def _key(name: Any) -> Key:
+    if isinstance(name, tuple):
+        return tuple(label for part in name for label in _key(part))
+    key = key_of(str(name))
+    if key is None:
+        raise InputError(f"its key '{str(name)[:40]}' is not a state such as (13, 2, True)")
+    return key

@@ -1,0 +1,140 @@
+"""Every way in which a grid could be a Blackjack table, each scored by how well it then fits the game."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import permutations, product
+from math import prod
+
+import numpy as np
+
+from mcviz.core.states import HIT, IN_BOOK, STATE_COUNT, USABLE_ACES, Floats
+from mcviz.grading.meanings import ABSENT, MEANINGS, Meaning, Places, action_meanings
+from mcviz.grading.plausibility import plausibility
+from mcviz.grading.reading.grid import Axis, Grid, array_grid
+
+_NO_ACE = 6.0
+_KIND_WORDS = {"q": "Q-values", "v": "State values", "policy": "A policy"}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    grid: Grid
+    kind: str
+    roles: tuple[str, ...]
+    """Of the grid's axes, in order."""
+    meanings: tuple[Meaning, ...]
+    """One for each role; then, for a policy held as one number a state, the meaning of that number."""
+    score: float = 0.0
+
+    @property
+    def override(self) -> str:
+        settings = (meaning.setting for meaning in self.meanings if meaning.setting)
+        return " ".join([f"axes={','.join(self.roles)}", *settings, f"kind={self.kind}"])
+
+    @property
+    def words(self) -> str:
+        parts = [f"{_KIND_WORDS[self.kind]} from {self.grid.form}, by ({', '.join(self.roles)})"]
+        parts += [meaning.words for meaning in self.meanings]
+        if "ace" not in self.roles:
+            parts.append("no usable ace, so soft hands repeat the hard ones")
+        if self._unfilled_low_sums(self.take(self.grid.cells)):
+            parts.append("the zeros below 12 taken as unfilled")
+        return "; ".join(parts)
+
+    def take(self, cells: Floats, as_scored: bool = False) -> Floats:
+        """From an array shaped like the grid: [state, action], or [state, 1] if it has no axis for actions."""
+        index: Places = np.zeros((STATE_COUNT, 1), np.intp)
+        for axis, (role, meaning) in enumerate(zip(self.roles, self.meanings, strict=False)):
+            places = 1 - meaning.places if as_scored and meaning.mistaken else meaning.places
+            index = index + prod(cells.shape[axis + 1 :]) * (places if role == "action" else places[:, None])
+        if as_scored and "ace" not in self.roles:
+            index = np.where(USABLE_ACES[:, None], ABSENT, index)
+        return np.where(index < 0, np.nan, cells.ravel()[np.maximum(index, 0)])
+
+    def entries(self, as_scored: bool = False) -> Floats:
+        """Q as [state, action]; V or the chance of hitting as [state]."""
+        found = self.take(self.grid.cells, as_scored)
+        if self.kind == "q":
+            return found
+        if self.kind == "v":
+            return found[:, 0]
+        if "action" in self.roles:
+            found = np.where(np.isnan(found).all(axis=1, keepdims=True), np.nan, np.nan_to_num(found))
+            total = found.sum(axis=1)
+            return found[:, HIT] / np.where(total > 0, total, np.nan)
+        if self._unfilled_low_sums(found):
+            found[~IN_BOOK] = np.nan
+        number = self.meanings[-1]
+        return found[:, 0] if number.places[HIT] != (as_scored and number.mistaken) else 1 - found[:, 0]
+
+    def _unfilled_low_sums(self, found: Floats) -> bool:
+        """An array of actions has no blank but 0, and an agent that always hits below 12 leaves it there."""
+        is_array = not any(axis.keyed for axis in self.grid.axes) and not self.grid.names_choices
+        return (
+            self.kind == "policy"
+            and is_array
+            and "action" not in self.roles
+            and bool((found[~IN_BOOK] == 0).all())
+        )
+
+
+def ranked_readings(grid: Grid, asked: dict[str, str]) -> list[Reading]:
+    """Those that the grid's names and the user's settings allow, best first."""
+    ranked = []
+    for shaped in _unfolded(grid):
+        for readings in _groups(shaped, asked):
+            tables = np.array([reading.entries(as_scored=True).ravel() for reading in readings])
+            for reading, fit in zip(readings, plausibility(tables, readings[0].kind).tolist(), strict=True):
+                surprise = sum(meaning.surprise for meaning in reading.meanings)
+                ranked.append(replace(reading, score=fit - surprise - _NO_ACE * ("ace" not in reading.roles)))
+    return sorted(ranked, key=lambda reading: -reading.score)
+
+
+def _unfolded(grid: Grid) -> Iterator[Grid]:
+    """The grid; or if its first axis numbers whole states, each way of splitting that axis into three."""
+    states = len(grid.axes[0].labels) if grid.axes else 0
+    if states < 200 or len(grid.axes) > 2 or not all(isinstance(label, int) for label in grid.axes[0].labels):
+        yield grid
+        return
+    splits = {(states // (2 * cards), cards, 2) for cards in (10, 11) if states % (2 * cards) == 0}
+    for shape in sorted({order for split in splits for order in permutations(split)}):
+        cells = grid.cells.reshape(*shape, *grid.cells.shape[1:])
+        axes = array_grid(cells).axes[:3] + grid.axes[1:]
+        yield replace(
+            grid,
+            axes=axes,
+            cells=cells,
+            form=f"{grid.form} unfolded to {'×'.join(map(str, shape))}",
+            extras={},
+        )
+
+
+def _groups(grid: Grid, asked: dict[str, str]) -> Iterator[list[Reading]]:
+    """The readings for each assignment of roles to axes."""
+    named = all(axis.role for axis in grid.axes)
+    options = [
+        {role: meanings(axis, asked) for role, meanings in MEANINGS.items() if axis.role in (None, role)}
+        for axis in grid.axes[:5]
+    ]
+    for roles in permutations(MEANINGS, len(options)):
+        if not {"sum", "dealer"} <= set(roles) or not (named or asked.get("axes") in (None, ",".join(roles))):
+            continue
+        choices = [option.get(role, []) for option, role in zip(options, roles, strict=True)]
+        kind = _kind(grid, roles, asked.get("kind") or grid.kind) if all(choices) else None
+        if kind == "policy" and "action" not in roles:
+            choices.append(action_meanings(Axis(("stick", "hit") if grid.names_choices else (0, 1)), asked))
+        if kind:
+            yield [Reading(grid, kind, roles, meanings) for meanings in product(*choices)]
+
+
+def _kind(grid: Grid, roles: tuple[str, ...], stated: str | None) -> str | None:
+    """What the numbers are if the axes have these roles; None if that goes against what is stated."""
+    cells = np.nan_to_num(grid.cells)
+    chances = bool(((cells >= 0) & (cells <= 1)).all())
+    of_values = "q" if "action" in roles else "v"
+    if stated:
+        return stated if stated == of_values or (stated == "policy" and chances) else None
+    if chances and "action" in roles:
+        totals = cells.sum(axis=roles.index("action"))
+        chances = bool(((totals == 0) | (abs(totals - 1) < 0.02)).all())
+    return "policy" if chances else of_values

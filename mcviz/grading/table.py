@@ -1,0 +1,148 @@
+"""Someone's table, read in the way that fits Blackjack best."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mcviz.core import runfile
+from mcviz.core.errors import InputError
+from mcviz.core.estimates import Estimates
+from mcviz.core.policies import CustomPolicy
+from mcviz.core.run import Run
+from mcviz.core.states import HIT, IN_BOOK, STATE_COUNT, STICK, Floats
+from mcviz.core.table_csv import table_csv
+from mcviz.core.tables import V
+from mcviz.grading.override import parse_layout
+from mcviz.grading.reading.files import file_grid
+from mcviz.grading.reading.grid import Grid
+from mcviz.grading.reading.objects import object_grid
+from mcviz.grading.reading.text import text_grid
+from mcviz.grading.readings import Reading, ranked_readings
+
+_CLEAR_LEAD = 3.0
+"""In log-likelihood: the best reading must be twenty times as likely as the next."""
+_LOOKS_LIKE_BLACKJACK = 5.0
+_MOST_READINGS = 6
+
+
+class AmbiguousLayout(InputError):
+    """The table could be read in several ways. ``readings`` holds each as (override, description)."""
+
+    def __init__(self, cause: str, readings: list[tuple[str, str]]) -> None:
+        listed = "".join(f'\n  --layout "{override}"\n      {words}' for override, words in readings)
+        super().__init__(f"{cause}. Say which is right:{listed}")
+        self.readings = readings
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    kind: str
+    """``q``, ``v`` or ``policy``."""
+    layout: str
+    """How it was read, in words."""
+    estimates: Estimates
+    alternatives: list[tuple[str, str]] = field(default_factory=list)
+    """The next best readings, as (override, description)."""
+
+
+def read_table(source: Any, layout: str | None = None) -> Table:
+    """From a path, a dict, an array or a run. ``layout`` settles any part of how it is read."""
+    asked = parse_layout(layout)
+    path = Path(os.path.expanduser(source)) if isinstance(source, str | os.PathLike) else None  # noqa: PTH111 (never raises)
+    if path and path.suffix.lower() == runfile.SUFFIX:
+        source = Run(runfile.load_history(path))
+    name = path.name if path else "table"
+    subject = f"Cannot read {name if path else 'the table'}"
+    try:
+        if isinstance(source, Run):
+            grid = text_grid(table_csv(source.estimates))
+        else:
+            grid = file_grid(path) if path else object_grid(source)
+        readings = _distinct(ranked_readings(grid, asked))
+        if not readings:
+            raise InputError(_why_unreadable(grid, layout))
+    except InputError as error:
+        raise InputError(f"{subject}: {error}.") from error
+    best, *others = readings
+    offers = [(reading.override, reading.words) for reading in readings]
+    rivals = sum(best.score - other.score < _CLEAR_LEAD for other in others)
+    if others and best.score < _LOOKS_LIKE_BLACKJACK:
+        raise AmbiguousLayout(
+            f"{subject}: it has too little in common with Blackjack to show its layout", offers
+        )
+    if rivals:
+        raise AmbiguousLayout(f"{subject}: several layouts fit it about equally well", offers[: rivals + 1])
+    estimates = _estimates(best)
+    if not estimates.visited.any():
+        raise InputError(f"{subject}: it has no entry, other than 0, for any state of Blackjack.")
+    return Table(name, best.kind, best.words, estimates, offers[1:])
+
+
+def filled(policy: Floats) -> Floats:
+    """With a hit for any sum below 12 that it lacks, and a coin flip for any other state."""
+    return np.where(np.isnan(policy), np.where(IN_BOOK, 0.5, 1.0), policy)
+
+
+def policy_from(source: Any) -> CustomPolicy:
+    """A table's policy: greedy in its Q-values, or with the probabilities that it gives."""
+    table = read_table(source)
+    if table.kind == "v":
+        raise InputError(f"{table.name} holds only state values, which do not say when to hit or stick.")
+    return CustomPolicy(table.name, tuple(filled(table.estimates.policy).tolist()))
+
+
+def _distinct(ranked: list[Reading]) -> list[Reading]:
+    """The best few, counting as one those that give the same table."""
+    kept: dict[bytes, Reading] = {}
+    for reading in ranked:
+        kept.setdefault(
+            np.nan_to_num(reading.entries(), nan=-2 if reading.kind == "policy" else 0).tobytes(), reading
+        )
+        if len(kept) == _MOST_READINGS:
+            break
+    return list(kept.values())
+
+
+def _why_unreadable(grid: Grid, layout: str | None) -> str:
+    shape = "×".join(str(len(axis.labels)) for axis in grid.axes) or "1"
+    if layout:
+        return f"the layout '{layout}' does not suit its {shape} entries"
+    if grid.kind == "policy" and (abs(grid.cells - 0.5) > 0.5).any():
+        return "a policy must hold hit and stick, 0 and 1, or probabilities"
+    return (
+        f"its {shape} entries are not laid out by player sum (4 or 12 to 21), dealer card (ten of them), "
+        "usable ace (two) and perhaps action (two)"
+    )
+
+
+def _estimates(reading: Reading) -> Estimates:
+    entries = reading.entries()
+    extras = {name: reading.take(cells) for name, cells in reading.grid.extras.items()}
+    values, policy = np.full((3, STATE_COUNT), np.nan), np.full(STATE_COUNT, np.nan)
+    counts = np.nan_to_num(extras["counts"].T) if "counts" in extras and reading.kind != "policy" else None
+    if reading.kind == "q":
+        known = np.nan_to_num(entries).any(axis=1)
+        values[:V] = np.where(
+            known if counts is None else known & ((counts > 0) | (entries.T != 0)), entries.T, np.nan
+        )
+        values[V] = np.fmax(values[STICK], values[HIT])
+        # An untried action counts as 0, as in the book, unless the file says what is played there.
+        policy[known] = (1 + np.sign(np.nan_to_num(entries[known]) @ [-1, 1])) / 2
+        if "action" in extras:
+            stated = extras["action"][:, 0]
+            policy = np.where(known & np.isnan(entries).any(axis=1) & ~np.isnan(stated), stated, policy)
+        if counts is not None:
+            counts = np.vstack([counts, np.where(values[V] == values[HIT], counts[HIT], counts[STICK])])
+    elif reading.kind == "v":
+        values[V] = np.where(entries != 0, entries, np.nan)
+        if counts is not None:
+            counts = np.vstack([np.zeros((2, STATE_COUNT)), counts])
+    else:
+        policy = entries
+    if "v" in extras and reading.kind != "v":
+        values[V] = np.where(np.isnan(policy), np.nan, extras["v"][:, 0])
+    return Estimates(values, policy, counts)

@@ -1,0 +1,106 @@
+"""The exact values that a table is most likely to be an estimate of."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from mcviz.core import solver
+from mcviz.core.policies import hit_chances
+from mcviz.core.setup import CHOICES
+from mcviz.core.states import IN_BOOK, SUMS, USABLE_ACES, Floats
+from mcviz.grading.table import Table
+
+_EPSILONS = (*(step / 100 for step in range(1, 31)), 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9)
+_FIXED = (*(f"stick-{total}" for total in range(12, 23)), "random")
+_OTHER_GAMMAS = (1.0, 0.95, 0.9, 0.8, 0.5)
+_SOFT_21 = (SUMS == 21) & (USABLE_ACES == 1)
+_SURPRISE = 8.0
+"""The log-likelihood that a target must gain for each way in which it departs from the one expected."""
+
+
+@dataclass(frozen=True)
+class Target:
+    rules: str
+    gamma: float
+    epsilon: float = 0.0
+    policy: str | None = None
+    """A fixed policy; without one, the best epsilon-soft policy."""
+
+    @cached_property
+    def solution(self) -> solver.Solution:
+        if self.policy is None:
+            return solver.best(self.rules, self.gamma, self.epsilon)
+        return _evaluated(self.policy, self.rules, self.gamma)
+
+    @property
+    def name(self) -> str:
+        best = f"the best ε-soft policy (ε = {self.epsilon:g})" if self.epsilon else "the optimal policy"
+        discount = f", γ {self.gamma:g}" if self.gamma != 1 else ""
+        # Uniform exploring starts deal no naturals, and then all rules give the values of plain ones.
+        rules = "plain rules or no naturals dealt" if self.rules == "plain" else f"{self.rules} rules"
+        return f"{f'the {self.policy} policy' if self.policy else best}, {rules}{discount}"
+
+    def exact(self, kind: str) -> Floats:
+        """[state, action] for Q; [state, 1] for V."""
+        return self.solution.q if kind == "q" else self.solution.v[:, None]
+
+
+def learned_values(table: Table) -> Floats:
+    """Shaped like ``Target.exact``. NaN also replaces an exact 0, which is far more often an untried action."""
+    values = table.estimates.q if table.kind == "q" else table.estimates.v[:, None]
+    return np.where(values != 0, values, np.nan)
+
+
+def best_fit(table: Table, rules: str, gamma: float) -> Target:
+    values = learned_values(table)
+    targets, surprises, exact = _candidates(table.kind, rules, gamma)
+    # The rules show only in soft 21, so they can be chosen afterwards.
+    target = targets[_likeliest(values[~_SOFT_21] - exact[:, ~_SOFT_21], surprises)]
+    variants = [_under(target, name) for name in CHOICES["rules"]]
+    residuals = np.array([values - variant.exact(table.kind) for variant in variants])
+    return variants[_likeliest(residuals, np.array([4.0 * (each.rules != rules) for each in variants]))]
+
+
+def value_error(table: Table, target: Target) -> float:
+    """As for a run: root mean square over the book's states, of V for a fixed policy, with no estimate as 0."""
+    errors = np.nan_to_num(learned_values(table)) - target.exact(table.kind)
+    if table.kind == "q" and (target.policy or is_one_sided(table)):
+        errors = (errors * np.stack([1 - target.solution.policy, target.solution.policy], axis=1)).sum(axis=1)
+    return float(np.sqrt(np.mean(errors[IN_BOOK] ** 2)))
+
+
+def is_one_sided(table: Table) -> bool:
+    """Whether each state has a value for one action only, as when a fixed policy is followed."""
+    tried = (~np.isnan(learned_values(table))).sum(axis=1)
+    return table.kind == "q" and (tried == 1).sum() >= 100 and not (tried == 2).any()
+
+
+@lru_cache(maxsize=256)
+def _under(target: Target, rules: str) -> Target:
+    return replace(target, rules=rules)
+
+
+@lru_cache(maxsize=128)
+def _evaluated(policy: str, rules: str, gamma: float) -> solver.Solution:
+    return solver.evaluate(hit_chances(policy, rules, gamma), rules, gamma)
+
+
+@lru_cache(maxsize=8)
+def _candidates(kind: str, rules: str, gamma: float) -> tuple[list[Target], Floats, Floats]:
+    targets = [Target(rules, gamma, epsilon) for epsilon in (0.0, *_EPSILONS)]
+    targets += [Target(rules, gamma, policy=policy) for policy in _FIXED]
+    for other in _OTHER_GAMMAS:
+        targets += [Target(rules, other, epsilon) for epsilon in (0.0, 0.1, 0.2)]
+        targets.append(Target(rules, other, policy="stick-20"))
+    departures = [bool(each.epsilon) + 2 * bool(each.policy) + 2 * (each.gamma != gamma) for each in targets]
+    return targets, _SURPRISE * np.array(departures), np.array([target.exact(kind) for target in targets])
+
+
+def _likeliest(residuals: Floats, surprises: Floats) -> int:
+    """Under heavy-tailed errors, since a few states are always visited far less than the rest."""
+    sizes = abs(residuals[:, ~np.isnan(residuals[0])])
+    if not sizes.size:
+        return int(surprises.argmin())
+    scale = max(1.5 * float(np.median(sizes[sizes.mean(axis=1).argmin()])), 1e-4)
+    return int((1.5 * np.log1p((sizes / scale) ** 2 / 2).sum(axis=1) + surprises).argmin())
