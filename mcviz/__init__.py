@@ -1,11 +1,18 @@
-"""Monte Carlo reinforcement learning on Blackjack, beside the exact answer. See docs/api.md."""
+"""Monte Carlo reinforcement learning on Blackjack, beside the exact answer. See docs/commands.md."""
 
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from mcviz.api import INDEX, STATES, InputError, Run, load, solve, train
+    from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train
 
-__all__ = ["INDEX", "STATES", "InputError", "Run", "load", "solve", "train"]
+__all__ = ["INDEX", "STATES", "InputError", "Run", "check", "compare", "load", "show", "solve", "train"]
+
+
+def show(subject: Any, **options: Any) -> None:
+    """Open the window on a run, a report or a table, until it is closed. Options are those of ``check``."""
+    from mcviz.gui.launch import show_subject
+
+    show_subject(subject, **options)
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from mcviz.cli import check, replay, solve, train
+from mcviz.cli import check, compare, figure, replay, solve, train
 
 app = typer.Typer(
     add_completion=False,
@@ -39,5 +39,5 @@ def open_file(file: Annotated[str, typer.Argument(help="A saved run, or a studen
     raise typer.Exit(launch(file))
 
 
-for command in (train.train, train.resume, solve.solve, replay.replay, check.check):
+for command in (train.train, train.resume, solve.solve, replay.replay, figure.figure, compare.compare, check.check):
     app.command()(command)

@@ -66,6 +66,14 @@ class History:
             history = History(self.setup, (*history.checkpoints[:settled], *kept, snapshot))
             yield history
 
+    def trained(self, total: int, progress: Progress | None = None) -> "History":
+        """The history once it has that many episodes."""
+        history = self
+        for history in self.continued(total):
+            if progress:
+                progress(history.episodes)
+        return history
+
     def checkpoint_before(self, episodes: int) -> Snapshot:
         """The last checkpoint with at most that many episodes."""
         return self.checkpoints[bisect_right(self.checkpoints, episodes, key=lambda kept: kept.episodes) - 1]

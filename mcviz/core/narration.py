@@ -22,6 +22,7 @@ class Remark(NamedTuple):
     """What one line of pseudocode did at one backward step."""
 
     line: int
+    role: str
     step: int
     """An index into the replay's steps."""
     text: str
@@ -46,7 +47,7 @@ def narrate(replay: Replay) -> list[Remark]:
     for index, step in enumerate(replay.steps):
         for number, line in enumerate(pseudocode(replay.setup)):
             if said := _NARRATORS[line.role](replay, step):
-                remarks.append(Remark(number, index, *said))
+                remarks.append(Remark(number, line.role, index, *said))
     return remarks
 
 

@@ -30,6 +30,7 @@ DEFAULTS: dict[str, Any] = {
     "starts": "dealt",
 } | {option: values[0] for option, values in CHOICES.items()}
 MAX_SEED = 2**63 - 1
+_FRACTIONS = ("gamma", "epsilon", "alpha")
 
 
 class Setup(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -100,7 +101,7 @@ def applicable_options(method: str, behaviour: object = None) -> tuple[str, ...]
     return options
 
 
-def make_setup(method: str, /, **options: Any) -> Setup:
+def make_setup(method: str, **options: Any) -> Setup:
     """Check the options and fill in the defaults. None means the default."""
     if not isinstance(method, str) or method not in METHODS:
         raise InputError(f"'{method}' is not a method. Choose from {', '.join(METHODS)}.")
@@ -130,7 +131,7 @@ def check_option(name: str, value: Any) -> Any:
         if not isinstance(value, Integral) or not 0 <= int(value) <= MAX_SEED:
             raise InputError(f"seed must be a whole number from 0 to 2^63 - 1; not {value!r}.")
         return int(value)
-    if name in ("gamma", "epsilon", "alpha"):
+    if name in _FRACTIONS:
         if not isinstance(value, Real) or not 0 <= float(value) <= 1 or (name == "alpha" and not value):
             bounds = "above 0 and at most 1" if name == "alpha" else "from 0 to 1"
             raise InputError(f"{name} must be a number {bounds}; not {value!r}.")
@@ -138,8 +139,17 @@ def check_option(name: str, value: Any) -> Any:
     if name == "decay":
         return parse_count(value, name)
     if name == "starts" and value not in ("dealt", "uniform"):
-        return ",".join(map(str, parse_state(str(value))))
+        typed = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        return ",".join(map(str, parse_state(typed)))
     return value if isinstance(value, CustomPolicy) else str(value)
+
+
+def typed_option(name: str, text: str) -> object:
+    """Text as a number, for the options that take one. What is no number is left for ``check_option``."""
+    try:
+        return int(text) if name == "seed" else float(text.replace(",", ".")) if name in _FRACTIONS else text
+    except ValueError:
+        return text
 
 
 def _check_starts(setup: Setup) -> None:

@@ -16,6 +16,7 @@ _CARD_CHANCES = {card: (4 if card == 10 else 1) / 13 for card in range(1, 11)}
 _UP_CHANCES = np.array(list(_CARD_CHANCES.values()))
 _SOFT_21 = HANDS.index((21, 1))
 _DEALER_BUST, _DEALER_NATURAL = 0, 22
+_DEALER_SCORES = np.minimum(np.arange(23), 21)
 # Every hit leads to a hand earlier in this order.
 _ORDER = sorted(
     range(len(HANDS)), key=lambda row: (not HANDS[row][1] and HANDS[row][0] <= 10, HANDS[row][1], -row)
@@ -54,11 +55,16 @@ def dealer_outcomes(pips: int, has_ace: bool, cards: int) -> Floats:
 
 
 @cache
+def _outcomes_by_card() -> Floats:
+    return np.array([dealer_outcomes(up, up == 1, 1) for up in _CARD_CHANCES])
+
+
+@cache
 def _stick_values(rules: str) -> tuple[Floats, Floats]:
     """The value of sticking: by [hand, dealer card], and on a natural by [dealer card]."""
-    outcomes = np.array([dealer_outcomes(up, up == 1, 1) for up in _CARD_CHANCES])
+    outcomes = _outcomes_by_card()
     totals = np.array([total for total, _ in HANDS])
-    drawn = np.sign(totals[:, None] - np.minimum(np.arange(23), 21)) @ outcomes.T
+    drawn = np.sign(totals[:, None] - _DEALER_SCORES) @ outcomes.T
     natural = {
         "sab": 1 - outcomes[:, _DEALER_NATURAL],
         "plain": drawn[_SOFT_21],
@@ -156,6 +162,21 @@ def best(rules: str = "sab", gamma: float = 1.0, epsilon: float = 0.0) -> Soluti
     for array in (solution.policy, solution.played, solution.q):
         array.flags.writeable = False
     return solution
+
+
+def importance_variance(target: Floats, behaviour: Floats) -> Floats:
+    """The variance of one ratio-scaled return from each state, under sab rules and with no discount.
+
+    After n episodes, the mean squared error of ordinary importance sampling is this over n.
+    """
+    pi, b = target.reshape(-1, 10), behaviour.reshape(-1, 10)
+    squares = np.zeros_like(pi)
+    for row in _ORDER:
+        moves = _hit_matrix()[row]
+        if_stuck = _outcomes_by_card() @ (HANDS[row][0] != _DEALER_SCORES)
+        if_hit = moves @ squares + 1 - moves.sum()
+        squares[row] = pi[row] ** 2 / b[row] * if_hit + (1 - pi[row]) ** 2 / (1 - b[row]) * if_stuck
+    return squares.ravel() - evaluate(target).as_seen(forced([0]), target).v ** 2
 
 
 def expected_returns(policies: Floats, rules: str = "sab", gamma: float = 1.0) -> Floats:

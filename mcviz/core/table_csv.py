@@ -1,8 +1,10 @@
 """A table of values as CSV: one row for each of the 280 states."""
 
+from collections.abc import Iterable, Mapping
+
 from mcviz.core.estimates import Estimates
 from mcviz.core.files import csv_text
-from mcviz.core.states import ACTION_NAMES, HIT, STATES, STICK
+from mcviz.core.states import ACTION_NAMES, HIT, STATES, STICK, State
 from mcviz.core.tables import V
 
 
@@ -16,7 +18,9 @@ def table_csv(estimates: Estimates) -> str:
     if estimates.counts is not None:
         for action, name in enumerate(ACTION_NAMES):
             columns[f"n_{name}"] = estimates.counts[action].astype(int).tolist()
-    rows = zip(STATES, *columns.values(), strict=True)
-    return csv_text(
-        ["player_sum", "dealer_card", "usable_ace", *columns], [(*state, *rest) for state, *rest in rows]
-    )
+    return state_csv(columns)
+
+
+def state_csv(columns: Mapping[str, Iterable[object]]) -> str:
+    rows = [(*state, *values) for state, *values in zip(STATES, *columns.values(), strict=True)]
+    return csv_text([*State._fields, *columns], rows)

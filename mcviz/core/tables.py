@@ -1,5 +1,6 @@
 """What an agent has learned, and the episodes that it learns from."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -46,7 +47,8 @@ def blank_tables(policy: Floats) -> Tables:
     return Tables(np.zeros((3, len(policy)), CELL), policy.astype(np.float64))
 
 
-class Snapshot(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Snapshot:
     """The tables, read-only, as they stood after a number of episodes."""
 
     episodes: int

@@ -68,8 +68,8 @@ def _swaps(table: Table) -> list[Finding]:
         trials = {swaps: _squared_errors(entries, exact, swaps) for swaps in combinations(codes, size)}
         swaps = min(trials, key=lambda swaps: trials[swaps].mean())
         gains = least - trials[swaps]
-        # A policy can be anything, so a swap must turn it into a good one, not merely a less odd one.
-        good = table.kind != "policy" or trials[swaps].mean() < 0.2
+        # The swap must give a good table, not merely a less odd one. Values must fit better than 0 does.
+        good = trials[swaps].mean() < (0.2 if table.kind == "policy" else np.nanmean(entries**2))
         if good and gains.mean() > max(_SURE * gains.std() / np.sqrt(len(gains)), 0.1 * least.mean()):
             chosen, least = swaps, trials[swaps]
     return [

@@ -21,7 +21,8 @@ def explain_values(table: Table, target: Target, rules: str, gamma: float) -> li
     error = _rms(residuals[IN_BOOK])
     predicts = is_one_sided(table) or (target.policy is not None and error < _NOISY)
     starved = [] if predicts or table.kind != "q" else _too_little_exploration(table, residuals[:, STICK])
-    found = starved or _poor_fit(residuals) or _too_few_episodes(table, error)
+    misfit = starved or _poor_fit(residuals)
+    found = misfit or _too_few_episodes(table, error)
     if predicts:
         evidence = (
             f"The values fit {target.name}, and were not learned by improving it."
@@ -29,7 +30,7 @@ def explain_values(table: Table, target: Target, rules: str, gamma: float) -> li
             else "Each state has a value for one action only, as when a fixed policy is followed."
         )
         found.append(Finding("fixed-policy", "It evaluates a fixed policy", evidence))
-    elif target.epsilon >= _LEAST_EPSILON and not found:
+    elif target.epsilon >= _LEAST_EPSILON and not misfit and error < 1.5 * _NOISY:
         differing = int((target.solution.policy != solver.best(target.rules, target.gamma).policy).sum())
         evidence = (
             f"The values are those of the best policy that explores with ε of about {target.epsilon:g}. "

@@ -131,10 +131,10 @@ def _kind(grid: Grid, roles: tuple[str, ...], stated: str | None) -> str | None:
     """What the numbers are if the axes have these roles; None if that goes against what is stated."""
     cells = np.nan_to_num(grid.cells)
     chances = bool(((cells >= 0) & (cells <= 1)).all())
+    if chances and "action" in roles:
+        totals = cells.sum(axis=roles.index("action"))
+        chances = not grid.names_choices and bool(((totals == 0) | (abs(totals - 1) < 0.02)).all())
     of_values = "q" if "action" in roles else "v"
     if stated:
         return stated if stated == of_values or (stated == "policy" and chances) else None
-    if chances and "action" in roles:
-        totals = cells.sum(axis=roles.index("action"))
-        chances = bool(((totals == 0) | (abs(totals - 1) < 0.02)).all())
     return "policy" if chances else of_values

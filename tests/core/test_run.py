@@ -1,5 +1,7 @@
 """Reproducing, rewinding, replaying and searching a run."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -68,7 +70,7 @@ def test_replay_deep_in_a_run(method, options):
 
 def test_episodes_beyond_four_billion():
     start = History.begin(make_setup("on-policy"))
-    late = History(start.setup, (*start.checkpoints, start.latest._replace(episodes=2**32)))
+    late = History(start.setup, (*start.checkpoints, replace(start.latest, episodes=2**32)))
     *_, history = late.continued(2**32 + 20)
     assert history.replay(2**32 + 20).after.tables.tobytes() == history.latest.tables.tobytes()
     assert history.latest.tables.tobytes() != mcviz.train("on-policy", 20).history.latest.tables.tobytes()

@@ -1,0 +1,34 @@
+"""``mcviz figure``"""
+
+from typing import Annotated
+
+import typer
+
+from mcviz.cli.options import Csv, Seed
+from mcviz.cli.output import progress_bar, report, require_outputs
+from mcviz.cli.pictures import Dark, picture_writer
+from mcviz.core.counts import parse_count
+from mcviz.core.errors import InputError
+from mcviz.core.figures import FIGURES, compute_figure
+
+
+def figure(
+    name: Annotated[str, typer.Argument(metavar="NAME", help=", ".join(FIGURES))],
+    out: Annotated[str | None, typer.Option(metavar="FILE", help="The picture: .png, .svg or .pdf.")] = None,
+    csv: Csv = None,
+    seed: Seed = 0,
+    episodes: Annotated[str | None, typer.Option(metavar="N", help="The length of each run, if not the usual.")] = None,
+    dark: Dark = False,
+) -> None:
+    """Compute one of the book's figures. Needs no display."""
+    stages = compute_figure(name, seed, parse_count(episodes) if episodes else None)
+    if out is None and csv is None:
+        raise InputError("Give --out for the picture, --csv for the numbers, or both.")
+    require_outputs(out, csv)
+    write_picture = picture_writer(out, dark)
+    with progress_bar(f"Figure {name}", 1) as progress:
+        for stage in stages:
+            progress(stage.done)
+    write_picture(stage)
+    assert stage.csv
+    report(stage.caption, csv, stage.csv)

@@ -1,0 +1,28 @@
+"""Drawing from the command line: the one place where a command other than the window loads Qt."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mcviz.core.errors import InputError
+from mcviz.core.plots import PICTURE_SUFFIXES, Figure
+
+Dark = Annotated[bool, typer.Option("--dark", help="Draw in the dark theme.")]
+
+
+def picture_writer(path: str | None, dark: bool) -> Callable[[Figure], None]:
+    """Checks now, before the work, that the picture can be drawn."""
+    if path is None:
+        return lambda figure: None
+    if Path(path).suffix.lower() not in PICTURE_SUFFIXES:
+        raise InputError(f"--out must end in {', '.join(PICTURE_SUFFIXES)}; not '{path}'.")
+    from mcviz.gui.launch import application
+
+    application(offscreen=True)
+    from mcviz.gui.drawing.base import Look
+    from mcviz.gui.export import export_figure
+    from mcviz.gui.theme import THEMES
+
+    return lambda figure: export_figure(figure, Look(THEMES["dark" if dark else "light"]), path)

@@ -1,0 +1,170 @@
+"""Several set-ups, each trained on the same seeds."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, wait
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from mcviz.core.errors import InputError
+from mcviz.core.files import PathLike, csv_text, write_whole
+from mcviz.core.history import MILESTONES, History
+from mcviz.core.metrics import Score, best_return, scores
+from mcviz.core.search import watched
+from mcviz.core.setup import Setup, check_option, make_setup
+from mcviz.core.sources import SOURCES
+from mcviz.core.states import Floats
+from mcviz.core.tables import Snapshot
+
+MOST_SETUPS, MOST_SEEDS = 6, 1000
+DEFAULT_SEEDS, DEFAULT_EPISODES, DEFAULT_LOSS = 10, 2_000_000, 0.002
+_BATCHES_PER_TASK = 16  # Short tasks keep progress and cancelling quick on any executor.
+
+
+class Preset(NamedTuple):
+    title: str
+    options: list[dict[str, Any]]
+
+    @property
+    def setups(self) -> list[Setup]:
+        return [make_setup(**options) for options in self.options]
+
+
+PRESETS = {
+    "control": Preset(
+        "The three control methods",
+        [{"method": method} for method in ("exploring-starts", "on-policy", "off-policy-control")],
+    ),
+    "epsilons": Preset(
+        "Several epsilons", [{"method": "on-policy", "epsilon": epsilon} for epsilon in (0.01, 0.1, 0.3, 0.6)]
+    ),
+    "sampling": Preset(
+        "Ordinary against weighted",
+        [{"method": "off-policy-prediction", "sampling": sampling} for sampling in ("weighted", "ordinary")],
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One set-up's results. The curves are indexed [seed, point]."""
+
+    setup: Setup
+    errors: Floats
+    returns: Floats
+    policies: Floats
+    """[seed, state]: the final chance of hitting; NaN where never visited."""
+    ratios: Floats | None
+    """Off-policy only: the whole-episode importance ratios at the start of the first seed's run."""
+
+    @property
+    def name(self) -> str:
+        return self.setup.describe(with_seed=False)
+
+    @property
+    def losses(self) -> Floats:
+        return best_return(self.setup) - self.returns
+
+    @property
+    def effective_share(self) -> float | None:
+        """The effective sample size of the ratios, as a share of their number."""
+        if self.ratios is None or not self.ratios.any():
+            return None
+        return float(self.ratios.mean() ** 2 / (self.ratios**2).mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    entries: list[Entry]
+    seeds: range
+    episodes: Floats
+    """The episode count at each point of the curves."""
+    loss: float
+
+    def needed(self, entry: Entry) -> Floats:
+        """For each seed, the count from which its greedy policy stays within ``loss`` of optimal; or inf."""
+        stays = np.logical_and.accumulate((entry.losses <= self.loss + 1e-12)[:, ::-1], axis=1)[:, ::-1]
+        return np.where(stays[:, -1], self.episodes[stays.argmax(axis=1)], np.inf)
+
+    def csv(self) -> str:
+        rows = [
+            (entry.name, seed, int(count), error, value)
+            for entry in self.entries
+            for seed, errors, returns in zip(self.seeds, entry.errors, entry.returns, strict=True)
+            for count, error, value in zip(self.episodes, errors, returns, strict=True)
+        ]
+        return csv_text(["setup", "seed", "episodes", "error", "expected_return"], rows)
+
+    def to_csv(self, path: PathLike) -> None:
+        write_whole(path, self.csv().encode())
+
+
+def run_comparison(
+    setups: Sequence[Setup],
+    seeds: range,
+    episodes: int,
+    loss: float,
+    executor: Executor,
+    progress: Callable[[float], object] | None = None,
+) -> Comparison:
+    """``progress`` gets the share done, and may raise to cancel."""
+    _check(setups, seeds, loss)
+    trials = [msgspec.structs.replace(setup, seed=seed) for setup in setups for seed in seeds]
+    curves: dict[Setup, list[Score]] = {trial: [] for trial in trials}
+    policies: dict[Setup, Floats] = {}
+    reached = dict.fromkeys(trials, 0)
+    pending = {executor.submit(_train_some, trial, None, episodes): trial for trial in trials}
+    try:
+        while pending:
+            for future in wait(pending, timeout=0.1, return_when=FIRST_COMPLETED).done:
+                trial, (snapshot, points) = pending.pop(future), future.result()
+                curves[trial] += points
+                reached[trial] = snapshot.episodes
+                if snapshot.episodes < episodes:
+                    pending[executor.submit(_train_some, trial, snapshot, episodes)] = trial
+                else:
+                    visited = snapshot.tables.cells["count"].any(axis=0)
+                    policies[trial] = np.where(visited, snapshot.tables.policy, np.nan)
+            if progress:
+                progress(sum(reached.values()) / (len(trials) * episodes))
+    finally:
+        for future in pending:
+            future.cancel()
+
+    def entry(own: list[Setup]) -> Entry:
+        errors = np.array([[score.error for score in curves[trial]] for trial in own])
+        returns = np.array([[score.expected_return for score in curves[trial]] for trial in own])
+        return Entry(own[0], errors, returns, np.array([policies[trial] for trial in own]), _ratios(own[0], episodes))
+
+    entries = [entry(trials[start : start + len(seeds)]) for start in range(0, len(trials), len(seeds))]
+    return Comparison(entries, seeds, np.array([score.episodes for score in curves[trials[0]]], float), loss)
+
+
+def _check(setups: Sequence[Setup], seeds: range, loss: float) -> None:
+    if not 2 <= len(setups) <= MOST_SETUPS:
+        raise InputError(f"A comparison takes 2 to {MOST_SETUPS} set-ups, not {len(setups)}.")
+    if len({msgspec.structs.replace(setup, seed=0) for setup in setups}) < len(setups):
+        raise InputError("Two of the set-ups are the same.")
+    if not 1 <= seeds.stop - seeds.start <= MOST_SEEDS:
+        raise InputError(f"A comparison takes 1 to {MOST_SEEDS} seeds, not {seeds.stop - seeds.start}.")
+    if not 0 <= loss <= 2:
+        raise InputError(f"loss must be a return per hand from 0 to 2, such as {DEFAULT_LOSS}; not {loss}.")
+    check_option("seed", seeds[-1])
+
+
+def _train_some(setup: Setup, start: Snapshot | None, total: int) -> tuple[Snapshot, list[Score]]:
+    history = History(setup, (start,)) if start else History.begin(setup)
+    first = history.episodes
+    history = history.trained(min(total, first + _BATCHES_PER_TASK * SOURCES[setup.source].batch))
+    wanted = {count for count in (total, *MILESTONES) if count > first}
+    points = [snapshot for snapshot in history.checkpoints if snapshot.episodes in wanted]
+    return history.latest, scores(setup, points)
+
+
+def _ratios(setup: Setup, episodes: int) -> Floats | None:
+    if not setup.kind.off_policy:
+        return None
+    history, count = History.begin(setup), min(episodes, max(5000, SOURCES[setup.source].batch // 2))
+    return np.concatenate([notes["ratio"] for _, notes in watched(history, history.latest, count, 0)])

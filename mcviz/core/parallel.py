@@ -1,0 +1,25 @@
+"""Spreading independent pieces of work over the cores."""
+
+import multiprocessing
+import os
+import signal
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
+
+from mcviz.core.counts import parse_count
+
+
+def _size(workers: int | None) -> int:
+    if workers is not None:
+        return parse_count(workers, "workers")
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_pool(workers: int | None = None) -> Executor:
+    """Threads are enough for the compiled loops, which release the GIL."""
+    return ThreadPoolExecutor(_size(workers), thread_name_prefix="mcviz")
+
+
+def process_pool(workers: int | None = None) -> Executor:
+    """For Gymnasium, which holds the GIL. A Ctrl-C is left to the parent."""
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(_size(workers), context, signal.signal, (signal.SIGINT, signal.SIG_IGN))

@@ -1,0 +1,119 @@
+"""Moving about in a run's past. None of it changes the run."""
+
+from PySide6.QtCore import QObject, QTimer
+
+from mcviz.core.counts import parse_count
+from mcviz.core.errors import InputError
+from mcviz.core.learning import Mark
+from mcviz.core.replay import Replay
+from mcviz.core.search import find_episode
+from mcviz.core.tables import Snapshot
+from mcviz.gui.control.jobs import Job, Worker
+from mcviz.gui.control.playback import Playback
+from mcviz.gui.model import Aspect, Model, Notice
+
+
+class Navigation(QObject):
+    def __init__(self, model: Model, playback: Playback) -> None:
+        super().__init__(model)
+        self._model, self._playback = model, playback
+        self.job = Job(model)
+        self._sweeper = QTimer(self, interval=35)
+        self._sweeper.timeout.connect(lambda: self._sweep_to(self._milestone_beside(1)))
+        model.taken_over.connect(self.stop)
+
+    @property
+    def moving(self) -> bool:
+        return self.job.running or self._sweeper.isActive()
+
+    def stop(self) -> None:
+        self.job.cancel()
+        self._sweeper.stop()
+
+    def go_to_typed(self, text: str) -> None:
+        try:
+            self.go_to(parse_count(text, "The episode"))
+        except InputError as error:
+            self._model.complain(error)
+
+    def go_to(self, episode: int, play: bool = True) -> None:
+        """Replay exactly that episode."""
+        self._model.take_over()
+        history, near = self._model.history, self._nearest_to(episode - 1)
+
+        def seek(worker: Worker) -> Replay:
+            first = history.checkpoint_before(episode - 1).episodes
+            return history.replay(episode, lambda done: worker.progress((done - first) / (episode - first)), near)
+
+        self.job.start(seek, lambda replay: self._arrive(replay, play), label=f"Seeking episode {episode:,}")
+
+    def scrub(self, episode: float) -> None:
+        """Show the nearest checkpoint at once; its hand follows."""
+        checkpoints = self._model.history.checkpoints[1:]
+        if checkpoints:
+            self._settle_on(min(checkpoints, key=lambda kept: max(kept.episodes / episode, episode / kept.episodes)))
+
+    def nudge(self, milestones: int) -> None:
+        if self._model.history.episodes:
+            self._settle_on(self._milestone_beside(milestones))
+
+    def latest(self) -> None:
+        if self._model.history.episodes:
+            self._settle_on(self._model.history.latest)
+
+    def sweep(self) -> None:
+        """Run the timeline from the first episode to the last."""
+        if self._model.history.episodes:
+            self._model.take_over()
+            self._model.practising = False
+            self._playback.load(None)
+            self._sweeper.start()
+            self._sweep_to(self._model.history.milestones[0])
+
+    def find(self, mark: Mark, backwards: bool) -> None:
+        model = self._model
+        model.take_over()
+        history, origin, state = model.history, model.position, model.selected
+        near, span = self._nearest_to(origin), origin if backwards else history.episodes - origin
+
+        def search(worker: Worker) -> int | None:
+            def progress(episode: int) -> None:
+                worker.progress(min(abs(episode - origin) / max(span, 1), 1))
+
+            return find_episode(history, mark, origin, backwards=backwards, state=state, progress=progress, near=near)
+
+        def found(episode: int | None) -> None:
+            if episode is None:
+                model.tell(Notice(f"No such episode {'before' if backwards else 'after'} number {origin:,}."))
+            else:
+                self.go_to(episode)
+
+        self.job.start(search, found, label="Searching")
+
+    def _milestone_beside(self, offset: int) -> Snapshot:
+        milestones, position = self._model.history.milestones, self._model.position
+        later = [point for point in milestones if point.episodes > position] or milestones[-1:]
+        earlier = [point for point in reversed(milestones) if point.episodes < position] or milestones[:1]
+        return (later if offset > 0 else earlier)[: abs(offset)][-1]
+
+    def _sweep_to(self, snapshot: Snapshot) -> None:
+        if snapshot is self._model.history.latest:
+            self._settle_on(snapshot)
+        self._model.resting = snapshot
+        self._model.announce(Aspect.TABLES)
+
+    def _settle_on(self, snapshot: Snapshot) -> None:
+        self._playback.stop()
+        self.go_to(snapshot.episodes, play=False)
+        self._model.resting = snapshot
+        self._model.announce(Aspect.TABLES)
+
+    def _nearest_to(self, episodes: int) -> Snapshot | None:
+        replay = self._model.replay
+        known = [self._model.before_latest, *((replay.before, replay.after) if replay else ())]
+        usable = [snapshot for snapshot in known if snapshot and snapshot.episodes <= episodes]
+        return max(usable, key=lambda snapshot: snapshot.episodes, default=None)
+
+    def _arrive(self, replay: Replay, play: bool) -> None:
+        self._model.resting, self._model.practising = None, False
+        self._playback.load(replay, play=play)

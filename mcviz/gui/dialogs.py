@@ -1,0 +1,88 @@
+"""The few questions that the window asks."""
+
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QMessageBox, QWidget
+
+from mcviz.grading import AmbiguousLayout
+from mcviz.gui.widgets import STRETCH, button, column, described, label, row
+
+FILTERS = {
+    "mcviz": "Saved run (*.mcviz)",
+    "png": "PNG picture (*.png)",
+    "svg": "SVG drawing (*.svg)",
+    "pdf": "PDF (*.pdf)",
+    "csv": "The numbers (*.csv)",
+    "gif": "Animation (*.gif)",
+}
+
+
+def ask_to_open(parent: QWidget, then: Callable[[str], object]) -> None:
+    kinds = "Runs and tables (*.mcviz *.csv *.tsv *.txt *.json *.npy *.npz);;All files (*)"
+    dialog = QFileDialog(parent, "Open a saved run or a student's table", filter=kinds)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(then)
+    _open(dialog)
+
+
+def save_dialog(parent: QWidget, title: str, name: str, suffixes: list[str]) -> QFileDialog:
+    """The dialog adds the ending itself, so that it also asks before replacing the file of that name."""
+    dialog = QFileDialog(parent, title)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters([FILTERS[suffix] for suffix in suffixes])
+    dialog.setDefaultSuffix(suffixes[0])
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(Path(chosen.rstrip(")")).suffix))
+    dialog.selectFile(name)
+    return dialog
+
+
+def ask_to_save(parent: QWidget, title: str, name: str, suffixes: list[str], then: Callable[[str], object]) -> None:
+    dialog = save_dialog(parent, title, name, suffixes)
+    dialog.fileSelected.connect(then)
+    _open(dialog)
+
+
+def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], object]) -> None:
+    dialog = QDialog(parent, windowTitle="How should this table be read?")
+    readings = described(QListWidget(wordWrap=True), "Readings", "The readings that fit the table equally well.")
+    readings.addItems([words for _, words in problem.readings])
+    readings.setCurrentRow(0)
+    readings.itemActivated.connect(dialog.accept)
+    dialog.accepted.connect(lambda: then(problem.readings[readings.currentRow()][0]))
+    choose = button("Read it this way", "Grade the table under the chosen reading.", dialog.accept, "primary")
+    buttons = row(STRETCH, button("Cancel", "Leave the table unopened.", dialog.reject), choose)
+    layout = column(label("These readings fit equally well, so mcviz will not guess.", "title"), readings, buttons, spacing=10)
+    layout.setContentsMargins(14, 14, 14, 14)
+    dialog.setLayout(layout)
+    dialog.resize(680, 340)
+    _open(dialog)
+
+
+def agrees_to_lose_run(parent: QWidget, problem: object) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Quit without keeping the run?", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{problem}\n\nTo keep the run, cancel and save it somewhere else.")
+    box.setStandardButtons(QMessageBox.StandardButton.Discard | QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
+    return box.exec() == QMessageBox.StandardButton.Discard
+
+
+def show_about(parent: QWidget) -> None:
+    box = QMessageBox(parent, windowTitle="About mcviz")
+    box.setIconPixmap(parent.windowIcon().pixmap(72))
+    box.setText(
+        f"<h3>mcviz {metadata.version('mcviz')}</h3><p>Monte Carlo reinforcement learning on Blackjack, after "
+        "chapter 5 of Sutton and Barto's <i>Reinforcement Learning: An Introduction</i>.</p>"
+        "<p>Click a cell to inspect a state. Drag a surface to turn it, scroll to zoom, and double-click to reset "
+        "it. Drag the timeline to rewind. Right-click a panel to export it. Drop a saved run or your own "
+        "Q-table on the window to open it. The menus list every key.</p>"
+    )
+    _open(box)
+
+
+def _open(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()

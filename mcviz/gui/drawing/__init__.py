@@ -1,0 +1,1 @@
+"""The pyqtgraph items that draw each kind of plot, for the screen and for exports alike."""

@@ -1,0 +1,78 @@
+"""Turns the commands into menus and actions, and keeps those up to date."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
+
+from mcviz.gui import storage
+from mcviz.gui.commands import Command, Menu
+from mcviz.gui.icons import icon
+from mcviz.gui.panel import Actions
+from mcviz.gui.session import Session
+from mcviz.gui.theme import Theme
+
+
+class Menus:
+    def __init__(self, window: QMainWindow, session: Session, menus: list[tuple[str, Menu]]) -> None:
+        self._window, self._session = window, session
+        self.actions: Actions = {}
+        self.submenus: dict[str, QMenu] = {}
+        self._commands: list[Command] = []
+        self._looks: dict[str, object] = {}
+        self._fill(window.menuBar(), list(menus))
+        self.submenus["Recent files"].aboutToShow.connect(self._list_recent)
+        self.submenus["Earlier runs"].aboutToShow.connect(self._list_earlier)
+
+    def _fill(self, menu: QMenu | QMenuBar, entries: Menu) -> None:
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, tuple):
+                self.submenus[entry[0].replace("&", "")] = submenu = menu.addMenu(entry[0])
+                self._fill(submenu, entry[1])
+            else:
+                action = QAction(entry.text, self._window, checkable=entry.checked is not None, iconVisibleInMenu=False)
+                action.setShortcut(QKeySequence(entry.keys))
+                action.setToolTip(entry.tip)
+                action.triggered.connect(partial(self._run, entry))
+                menu.addAction(action)
+                self._window.addAction(action)  # Its key then works while the menus are hidden.
+                self.actions[entry.name] = action
+                self._commands.append(entry)
+
+    def _run(self, command: Command, checked: bool = False) -> None:
+        command.run()
+        self.refresh(self._session.model.look.theme)
+
+    def refresh(self, theme: Theme) -> None:
+        for command in self._commands:
+            action = self.actions[command.name]
+            action.setEnabled(bool(command.enabled()))
+            if command.checked:
+                action.setChecked(command.checked())
+            text, icon_name = command.changes_to() or (command.text, command.icon)
+            if icon_name and self._looks.get(command.name) != (text, theme.name):
+                self._looks[command.name] = (text, theme.name)
+                action.setText(text)
+                action.setIcon(icon(icon_name, theme.on_accent if command.name == "train" else theme.muted))
+
+    def _list_recent(self) -> None:
+        documents = self._session.documents
+        self._list("Recent files", [(Path(path).name, partial(documents.open, path)) for path in self._session.settings.recent])
+
+    def _list_earlier(self) -> None:
+        documents = self._session.documents
+        in_memory = [(storage.describe_run(run), partial(documents.adopt, run)) for run in reversed(documents.unshelved)]
+        shelved = [(storage.shelf_label(path), partial(documents.open, str(path))) for path in storage.shelved_runs()]
+        self._list("Earlier runs", [*in_memory, *shelved])
+
+    def _list(self, name: str, entries: list[tuple[str, Callable[[], object]]]) -> None:
+        menu = self.submenus[name]
+        menu.clear()
+        for text, chosen in entries:
+            menu.addAction(text.replace("&", "&&")).triggered.connect(lambda _=False, chosen=chosen: chosen())
+        if not entries:
+            menu.addAction("None yet").setEnabled(False)

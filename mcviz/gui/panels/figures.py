@@ -1,0 +1,51 @@
+"""The book's figures."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSpinBox
+
+from mcviz.core.figures import FIGURES
+from mcviz.core.plots import Chart, Figure
+from mcviz.gui.model import Aspect, Model
+from mcviz.gui.panel import Actions, Panel
+from mcviz.gui.widgets import STRETCH, Switch, action_button, described, label
+
+
+class FiguresPanel(Panel):
+    name, title = "figure", "Figure"
+    watches = Aspect.STUDY | Aspect.POINTER
+    figure_chosen = Signal(str, int)
+
+    def __init__(self, model: Model, actions: Actions) -> None:
+        super().__init__(model)
+        self.seed = described(QSpinBox(maximum=10**9, keyboardTracking=False), "Seed", "Compute the figure from another seed.")
+        self.seed.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.seed.editingFinished.connect(self._read_seed)
+        choices = {
+            name: (f"{name}  {each.title}" if name[0].isdigit() else each.title, f"Compute this figure: {each.title.lower()}.")
+            for name, each in FIGURES.items()
+        }
+        self.switch = Switch(choices, lambda name: self.figure_chosen.emit(name, self.seed.value()))
+        self._caption = label(style="muted", wrap=True)
+        self._export = action_button(actions["export figure"], "Export")
+        self._controls = (self.switch, label("Seed ", "muted"), self.seed, self._export)
+        self.lay_out(self.switch, STRETCH, *self._controls[1:], below=self._caption)
+        self.enlarge.hide()
+
+    def figure(self) -> Figure:
+        waiting = Figure([[Chart("", [], (1, 10), (0, 1), placeholder="Computing…")]])
+        return self.model.figure or waiting
+
+    def refresh(self) -> None:
+        model = self.model
+        self.switch.show_choice(model.figure_name)
+        for control in (self.heading, *self._controls):
+            control.setVisible(not (model.presenting or model.scene))
+        if not self.seed.hasFocus():
+            self.seed.setValue(model.figure_seed)
+        self._caption.setText(self.figure().caption)
+        self.sheet.present(self.figure(), model.look.unmarked(keep_pointer=True))
+
+    def _read_seed(self) -> None:
+        if self.seed.value() != self.model.figure_seed:
+            self.figure_chosen.emit(self.model.figure_name, self.seed.value())
+        self.seed.clearFocus()

@@ -1,0 +1,91 @@
+"""An imported table's grade and diagnosis, and how the file was read."""
+
+from html import escape
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QTextBrowser
+
+from mcviz.core.setup import CHOICES
+from mcviz.core.states import INDEX, STATES
+from mcviz.grading import LAYOUT_HELP, Report
+from mcviz.gui.model import Aspect, Model
+from mcviz.gui.panel import Actions, Watcher
+from mcviz.gui.theme import Theme
+from mcviz.gui.widgets import action_button, column, combo, label, row
+
+_LISTED = 12
+
+
+def report_html(report: Report, theme: Theme) -> str:
+    def link(state: tuple[int, int, int]) -> str:
+        return f'<a href="#{INDEX[state]}" style="color:{theme.accent};text-decoration:none">{STATES[INDEX[state]]}</a>'
+
+    def section(title: str, body: str, colour: str = theme.ink) -> str:
+        return f'<p><b style="color:{colour}">{escape(title)}</b><br>{body}</p>'
+
+    def listed(items: list[str], separator: str) -> str:
+        return separator.join([*items[:_LISTED], *[f"and {len(items) - _LISTED} more"] * (len(items) > _LISTED)])
+
+    parts = [f"<p><b>{escape(report.verdict)}</b></p>"]
+    parts += [section(each.title, escape(each.evidence), theme.alert if each.is_bug else theme.good) for each in report.findings]
+    if report.best_fit:
+        parts.append(section("Best fit", escape(f"{report.best_fit.name}, with a value error of {report.value_error:.4f}.")))
+    if report.wrong_cells:
+        cells = [f"{link(cell.state)}: {cell.cost:.5f}{', a near-tie' * cell.near_tie}" for cell in report.wrong_cells]
+        parts.append(section("Wrong cells, by cost per hand", listed(cells, "<br>")))
+    if report.missing_states:
+        parts.append(section("Missing states", listed([link(state) for state in report.missing_states], ", ")))
+    return "".join([*parts, section("How it was read", escape(report.table.layout))])
+
+
+class ReportPanel(Watcher):
+    name = "report"
+    watches = Aspect.TABLES
+    reread_requested = Signal(str, str)
+    """A layout override, and the rules."""
+
+    def __init__(self, model: Model, actions: Actions) -> None:
+        super().__init__(model)
+        self.setObjectName("card")
+        self._title = label(style="title")
+        self.text = QTextBrowser(openLinks=False, accessibleName="Report")
+        self.text.document().setDocumentMargin(0)
+        self.text.anchorClicked.connect(self._select)
+        self.reading = combo("Read it another way", f"Choose another reading, or type one. {LAYOUT_HELP}", {})
+        self.reading.setEditable(True)
+        self.reading.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.reading.activated.connect(self._reread)
+        typed = self.reading.lineEdit()
+        assert typed
+        typed.setPlaceholderText("Read it another way…")
+        typed.returnPressed.connect(self._reread)
+        self.rules = combo("Rules", "The rules to grade under.", {rules: f"{rules} rules" for rules in CHOICES["rules"]})
+        self.rules.activated.connect(self._reread)
+        for narrow in (self._title, self.reading):
+            narrow.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        layout = column(self._title, self.text, self.reading, row(self.rules, action_button(actions["close table"], "Close", "")), spacing=6)
+        layout.setContentsMargins(10, 9, 8, 8)
+        self.setLayout(layout)
+        self._shown: tuple[Report | None, Theme | None] = (None, None)
+
+    def refresh(self) -> None:
+        report, theme = self.model.report, self.model.look.theme
+        if report is None or (report is self._shown[0] and theme is self._shown[1]):
+            return
+        same_file = self._shown[0] and self._shown[0].table.name == report.table.name
+        override = self.reading.currentText() if same_file else ""
+        self._shown = report, theme
+        self._title.setText(report.table.name)
+        self.text.setHtml(report_html(report, theme))
+        self.rules.setCurrentIndex(self.rules.findData(report.rules))
+        self.reading.clear()
+        self.reading.addItems([reading for reading, _ in report.table.alternatives])
+        self.reading.view().setMinimumWidth(self.reading.view().sizeHintForColumn(0) + 20)
+        self.reading.setCurrentIndex(-1)
+        self.reading.setEditText(override)
+
+    def _select(self, link: QUrl) -> None:
+        self.model.set_look(Aspect.SELECTION, selected=int(link.fragment()))
+
+    def _reread(self) -> None:
+        self.reread_requested.emit(self.reading.currentText(), self.rules.currentData())

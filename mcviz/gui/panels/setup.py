@@ -1,0 +1,53 @@
+"""The run's set-up, and where training stops."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QScrollArea
+
+from mcviz.core.counts import parse_count, short_count
+from mcviz.core.errors import InputError
+from mcviz.gui.model import Aspect, Model
+from mcviz.gui.panel import Watcher
+from mcviz.gui.setup_form import SetupForm
+from mcviz.gui.widgets import STRETCH, boxed, column, described, label
+
+
+class SetupPanel(Watcher):
+    name = "setup"
+    watches = Aspect.STATUS
+    limit_typed = Signal(object)
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self.setObjectName("card")
+        self._summary = label(style="muted", wrap=True)
+        self.form = SetupForm()
+        self.limit = described(QLineEdit(maxLength=24), "Stop at", "Pause at this many episodes, such as 500k or 1B.")
+        self.limit.setSizePolicy(self.form.fields["seed"].sizePolicy())
+        self.limit.editingFinished.connect(self._read_limit)
+        self.limit.returnPressed.connect(self.limit.clearFocus)
+        self.form.form.insertRow(0, label("Stop at", "muted"), self.limit)
+        self._shown = model.history.checkpoints[0]
+        scroller = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(boxed(column(self._summary, self.form, STRETCH, spacing=8)))
+        layout = column(label("Set-up", "title"), scroller, spacing=6)
+        layout.setContentsMargins(10, 9, 8, 6)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        model = self.model
+        if model.history.checkpoints[0] is not self._shown:
+            self._shown = model.history.checkpoints[0]
+            self.form.show_setup(model.setup)
+        self._summary.setText(model.setup.kind.summary)
+        if not self.limit.hasFocus():
+            short = short_count(model.limit)
+            self.limit.setText(short if parse_count(short) == model.limit else f"{model.limit:,}")
+
+    def _read_limit(self) -> None:
+        try:
+            if (limit := parse_count(self.limit.text(), "Stop at")) != self.model.limit:
+                self.limit_typed.emit(limit)
+        except InputError as error:
+            self.model.complain(error)
+            self.model.announce(Aspect.STATUS)

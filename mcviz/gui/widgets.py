@@ -1,0 +1,105 @@
+"""Small widgets that several panels use. Every control gets a tooltip and an accessible name."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout, QButtonGroup, QComboBox, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+
+Widget = TypeVar("Widget", bound=QWidget)
+STRETCH = None
+
+
+def described(widget: Widget, name: str, tip: str) -> Widget:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip)
+    return widget
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    made.setObjectName(style)
+    return made
+
+
+def button(text: str, tip: str, on_click: Callable[[], object], style: str = "") -> QPushButton:
+    # Space always trains, so Enter presses the button that has the focus.
+    made = described(QPushButton(text, autoDefault=True), text, tip)
+    made.setObjectName(style)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: on_click())
+    return made
+
+
+def action_button(action: QAction, text: bool | str = False, style: str = "quiet") -> QPushButton:
+    """Mirrors a menu action: with only its icon, with its text, or with a text of its own."""
+    made = button("", "", action.trigger, style)
+
+    def mirror() -> None:
+        name = action.text().replace("&", "")
+        keys = action.shortcut().toString()
+        described(made, name, action.toolTip() + (f"  ({keys})" if keys else ""))
+        made.setText(name if text is True else text or "")
+        made.setIcon(action.icon())
+        made.setEnabled(action.isEnabled())
+        made.setCheckable(action.isCheckable())
+        made.setChecked(action.isChecked())
+
+    action.changed.connect(mirror)
+    mirror()
+    return made
+
+
+def combo(name: str, tip: str, choices: Mapping[object, str]) -> QComboBox:
+    made = described(QComboBox(maxVisibleItems=30), name, tip)
+    for value, text in choices.items():
+        made.addItem(text, value)
+    return made
+
+
+def _filled(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spacing: int) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        else:
+            layout.addWidget(part) if isinstance(part, QWidget) else layout.addLayout(part)
+
+
+def row(*parts: QWidget | QLayout | None, spacing: int = 4) -> QHBoxLayout:
+    _filled(layout := QHBoxLayout(), parts, spacing)
+    return layout
+
+
+def column(*parts: QWidget | QLayout | None, spacing: int = 4) -> QVBoxLayout:
+    _filled(layout := QVBoxLayout(), parts, spacing)
+    return layout
+
+
+def boxed(layout: QLayout) -> QWidget:
+    box = QWidget()
+    box.setObjectName("plain")
+    box.setLayout(layout)
+    return box
+
+
+class Switch(QWidget):
+    """A row of buttons of which one is on. Each choice has a label and a tooltip."""
+
+    def __init__(self, choices: Mapping[str, tuple[str, str]], on_choice: Callable[[str], object]) -> None:
+        super().__init__()
+        group = QButtonGroup(self)
+        self.buttons = {
+            value: button(text, tip, lambda value=value: on_choice(value), "quiet")  # type: ignore[misc]
+            for value, (text, tip) in choices.items()
+        }
+        for choice in self.buttons.values():
+            choice.setCheckable(True)
+            group.addButton(choice)
+        self.setLayout(row(*self.buttons.values(), spacing=0))
+        self.show_choice(next(iter(choices)))
+
+    def show_choice(self, value: str) -> None:
+        self.buttons[value].setChecked(True)

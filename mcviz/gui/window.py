@@ -1,0 +1,220 @@
+"""The main window: wiring, theme and closing."""
+
+import gc
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from pyqtgraph.util.garbage_collector import GarbageCollector
+from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu
+
+from mcviz.core.setup import Setup
+from mcviz.gui import dialogs, storage
+from mcviz.gui.commands import PAGES, all_menus
+from mcviz.gui.control.jobs import stop_all_jobs
+from mcviz.gui.drawing.base import Camera
+from mcviz.gui.exporter import Exporter, Shots, stand_in
+from mcviz.gui.icons import application_icon
+from mcviz.gui.menus import Menus
+from mcviz.gui.model import Aspect, Model
+from mcviz.gui.panel import Panel
+from mcviz.gui.panels.notice import NoticeBar
+from mcviz.gui.session import Session
+from mcviz.gui.theme import THEMES, Theme
+from mcviz.gui.widgets import Switch, action_button, boxed, row
+from mcviz.gui.workspace import Workspace
+
+_DESIGN_WIDTH, _DESIGN_HEIGHT = 1366, 768
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(windowTitle="mcviz", windowIcon=application_icon(), acceptDrops=True)
+        # A collection that starts in a worker would destroy Qt objects on the wrong thread.
+        self._collector = GarbageCollector(interval=0.25)
+        self.session = Session(self)
+        self.model = self.session.model
+        self.exporter = Exporter(self.model)
+        self.menuBar().setNativeMenuBar(False)
+        self.menus = Menus(self, self.session, all_menus(self))
+        self.workspace = Workspace(self.model, self.menus.actions)
+        self.setCentralWidget(self.workspace)
+        self.notice = NoticeBar(self.model, self)
+        self.pages = Switch(PAGES, self.session.show_page)
+        self._corner = boxed(row(self.pages, action_button(self.menus.actions["present"], "Present"), spacing=14))
+        self.menuBar().setCornerWidget(self._corner)
+        self._styled: Theme | None = None
+        self._arranged: object = None
+        self._interrupted = False
+        self._wire()
+        self.workspace.sizes = self.session.settings.splitters
+        if not self.restoreGeometry(QByteArray(self.session.settings.geometry)):
+            self._take_usual_size()
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self._apply_theme()
+        self._on_change(~Aspect(0))
+        self.workspace.setFocus()
+        QTimer.singleShot(100, self, self.session.training.warm_up)
+
+    def _wire(self) -> None:
+        session, space = self.session, self.workspace
+        self.model.changed.connect(self._on_change)
+        session.documents.ask_layout = lambda problem: dialogs.ask_layout(self, problem, session.documents.settle_layout)
+        space.toolbar.method.activated.connect(self._choose_method)
+        space.toolbar.pace.activated.connect(session.training.set_pace)
+        space.setup.form.edited.connect(self._edit_setup)
+        space.setup.limit_typed.connect(session.training.set_limit)
+        space.hand.episode_typed.connect(session.navigation.go_to_typed)
+        space.timeline.track.dragged.connect(session.navigation.scrub)
+        space.report.reread_requested.connect(session.documents.reread)
+        space.figure.figure_chosen.connect(session.studies.draw_figure)
+        space.comparison_setup.requested.connect(session.studies.compare)
+        for panel in space.panels:
+            panel.menu_requested.connect(self._show_panel_menu)
+
+    def _on_change(self, aspects: Aspect) -> None:
+        model = self.model
+        if aspects & (Aspect.STATUS | Aspect.VIEW | Aspect.LAYOUT):
+            self.menus.refresh(model.look.theme)
+        layout = (model.page, model.only, model.presenting, model.view.surface == "all", model.view.low_sums)
+        if aspects & Aspect.LAYOUT or layout != self._arranged:
+            self._arranged = layout
+            self.pages.show_choice(model.page)
+            self.workspace.arrange()
+
+    def _choose_method(self) -> None:
+        method = self.workspace.toolbar.method.currentData()
+        if method != self.model.setup.method:
+            self.workspace.setup.form.show_setup(self.model.setup)
+            self.workspace.setup.form.choose_method(method)
+
+    def _edit_setup(self, setup: Setup | None) -> None:
+        self.model.setup_is_valid = setup is not None
+        self.model.announce(Aspect.STATUS)
+        if setup and setup != self.model.setup:
+            self.session.documents.change_setup(setup)
+
+    def _panel(self, name: str) -> Panel:
+        return next(panel for panel in self.workspace.panels if panel.name == name)
+
+    def _show_panel_menu(self, panel: Panel, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Export…", partial(self.export, panel.name))
+        menu.addAction("Copy as a picture", partial(self.copy, panel.name))
+        if self.model.page == "learn":
+            names = ("hand gif",) if panel.name in ("hand", "update") else ("learning gif", "practise here")
+            menu.addActions([self.menus.actions[name] for name in names])
+        menu.popup(point)
+
+    def save_run(self) -> None:
+        dialogs.ask_to_save(self, "Save the run", self.model.setup.method, ["mcviz"], self.session.documents.save)
+
+    def export(self, name: str) -> None:
+        panel = self._panel(name)
+        suffixes = ["png", "svg", "pdf", *["csv"] * bool(panel.figure().csv)]
+        dialogs.ask_to_save(self, f"Export: {panel.title}", name, suffixes, partial(self.exporter.save, panel))
+
+    def copy(self, name: str) -> None:
+        self.exporter.copy(self._panel(name))
+
+    def animate(self, shots: Callable[[Model], Shots], name: str) -> None:
+        frames = shots(stand_in(self.model))
+        dialogs.ask_to_save(self, "Export an animation", name, ["gif"], partial(self.exporter.animate, frames))
+
+    def enlarge(self, name: str) -> None:
+        self.model.page = "learn"
+        self._panel(name).toggle_enlarged()
+
+    def focus_episode(self) -> None:
+        self.workspace.hand.episode.setFocus()
+        self.workspace.hand.episode.selectAll()
+
+    def show_finds(self) -> None:
+        anchor = self.workspace.hand.find_button
+        self.menus.submenus["Find"].popup(anchor.mapToGlobal(anchor.rect().bottomLeft()))
+
+    def escape(self) -> None:
+        model = self.model
+        if model.notice:
+            model.tell(None)
+        elif model.busy and model.busy.offer:
+            model.busy.offer[1]()
+        elif self.focusWidget() is not self.workspace and self.focusWidget() and not model.presenting:
+            self.workspace.setFocus()
+        elif len(model.only) == 1 and not model.scene:
+            model.show_page(model.page)
+        elif model.presenting:
+            self.toggle_presenting()
+
+    def toggle_presenting(self) -> None:
+        self.model.presenting = not self.model.presenting
+        self.menuBar().setVisible(not self.model.presenting)
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self.workspace.setFocus()
+        self._apply_theme()
+
+    def toggle_theme(self) -> None:
+        self.session.settings.theme = "light" if self.model.look.theme.name == "dark" else "dark"
+        self._apply_theme()
+
+    def reset_layout(self) -> None:
+        self.session.settings.theme = ""
+        self.workspace.sizes.clear()
+        self.model.set_look(Aspect.POINTER, camera=Camera())
+        self.model.show_page(self.model.page)
+        self._apply_theme()
+
+    def _take_usual_size(self) -> None:
+        screen = self.screen().availableGeometry()
+        self.resize(min(screen.width(), max(_DESIGN_WIDTH, screen.width() * 5 // 6)), min(screen.height(), max(_DESIGN_HEIGHT, screen.height() * 5 // 6)))
+        if screen.height() <= _DESIGN_HEIGHT:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _apply_theme(self) -> None:
+        system = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
+        room = min(self.width() / _DESIGN_WIDTH, self.height() / _DESIGN_HEIGHT)
+        # Type grows with the window, in steps, and by more for a lecture hall.
+        scale = max(1.0, 1.25 * room) if self.model.presenting else max(1.0, room**0.7)
+        theme = replace(THEMES.get(self.session.settings.theme, THEMES[system]), scale=int(scale * 10) / 10)
+        if theme != self._styled:
+            self._styled = theme
+            self.setPalette(theme.palette())
+            self.setStyleSheet(theme.stylesheet())
+            self.model.set_look(Aspect.VIEW, theme=theme)
+        self.model.announce(Aspect.VIEW | Aspect.LAYOUT)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._apply_theme()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.session.documents.open(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile())
+
+    def quit_now(self) -> None:
+        """Close with no question asked, as after a Ctrl-C."""
+        self._interrupted = True
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.session.training.halt()
+        problem = self.session.documents.shelve_everything()
+        if problem and not self._interrupted and not dialogs.agrees_to_lose_run(self, problem):
+            event.ignore()
+            return
+        self.session.settings.geometry = bytes(self.saveGeometry().data())
+        storage.save_settings(self.session.settings)
+        self.hide()
+        self.exporter.cancel()
+        self.session.navigation.stop()
+        self.session.playback.stop()
+        stop_all_jobs(self.model)
+        self._collector.timer.stop()
+        gc.enable()
