@@ -32,7 +32,9 @@ def train(method: str, episodes: Count = DEFAULT_EPISODES, **options: Any) -> Ru
     return Run(History.begin(setup_from(method, **options))).advance(parse_count(episodes))
 
 
-def solve(policy: Any = None, epsilon: float | None = None, gamma: float = 1.0, rules: str = "sab") -> solver.Solution:
+def solve(
+    policy: Any = None, epsilon: float | None = None, gamma: float = 1.0, rules: str = "sab"
+) -> solver.Solution:
     """Exact values: of a policy, of the best epsilon-soft policy, or with neither, of the optimal one."""
     if policy is not None and epsilon is not None:
         raise InputError("Give a policy to evaluate or an epsilon to optimise for, not both.")
@@ -77,14 +79,20 @@ def check(table: Any, rules: str = "sab", gamma: float = 1.0, layout: str | None
 def setup_from(method: str, **options: Any) -> Setup:
     """Like ``make_setup``, but a policy may also be a table or a table's file."""
     return make_setup(
-        method, **{name: _policy(value) if name in ("policy", "behaviour") else value for name, value in options.items()}
+        method,
+        **{
+            name: _policy(value) if name in ("policy", "behaviour") else value
+            for name, value in options.items()
+        },
     )
 
 
 def setups_from(setups: str | Sequence[str | Mapping[str, Any]]) -> list[Setup]:
     if isinstance(setups, str):
         if setups not in PRESETS:
-            raise InputError(f"Give two to six set-ups, or one of the comparisons {', '.join(PRESETS)}; not '{setups}'.")
+            raise InputError(
+                f"Give two to six set-ups, or one of the comparisons {', '.join(PRESETS)}; not '{setups}'."
+            )
         return PRESETS[setups].setups
     options = [_typed_options(setup) if isinstance(setup, str) else setup for setup in setups]
     if any("seed" in each or "method" not in each for each in options):
@@ -95,7 +103,9 @@ def setups_from(setups: str | Sequence[str | Mapping[str, Any]]) -> list[Setup]:
 def _typed_options(text: str) -> dict[str, Any]:
     method, *words = text.split() or [""]
     if not all("=" in word for word in words):
-        raise InputError(f"Write a set-up as a method and name=value options, as in 'on-policy epsilon=0.2'; not '{text}'.")
+        raise InputError(
+            f"Write a set-up as a method and name=value options, as in 'on-policy epsilon=0.2'; not '{text}'."
+        )
     options = dict(word.lstrip("-").split("=", 1) for word in words)
     return {"method": method, **{name: typed_option(name, value) for name, value in options.items()}}
 
@@ -104,6 +114,8 @@ def _policy(policy: Any) -> Any:
     if policy is None or isinstance(policy, CustomPolicy):
         return policy
     # Anything with no dot and no such file is taken for a name, so that a typing slip lists the names.
-    if isinstance(policy, str) and (is_named_policy(policy) or not ("." in policy or os.path.lexists(policy))):
+    if isinstance(policy, str) and (
+        is_named_policy(policy) or not ("." in policy or os.path.lexists(policy))
+    ):
         return policy
     return policy_from(policy)

@@ -39,5 +39,13 @@ def open_file(file: Annotated[str, typer.Argument(help="A saved run, or a studen
     raise typer.Exit(launch(file))
 
 
-for command in (train.train, train.resume, solve.solve, replay.replay, figure.figure, compare.compare, check.check):
+for command in (
+    train.train,
+    train.resume,
+    solve.solve,
+    replay.replay,
+    figure.figure,
+    compare.compare,
+    check.check,
+):
     app.command()(command)

@@ -22,12 +22,20 @@ def compare(
             help=f"Two to six, such as 'on-policy epsilon=0.2' exploring-starts; or one of {', '.join(PRESETS)}.",
         ),
     ],
-    episodes: Annotated[str, typer.Option(metavar="N", help="The length of each run.")] = str(DEFAULT_EPISODES),
+    episodes: Annotated[str, typer.Option(metavar="N", help="The length of each run.")] = str(
+        DEFAULT_EPISODES
+    ),
     seeds: Annotated[int, typer.Option(metavar="N", help="How many seeds.")] = DEFAULT_SEEDS,
     seed: Annotated[int, typer.Option(metavar="S", help="The first seed.")] = 0,
-    loss: Annotated[float, typer.Option(metavar="L", help="Count the episodes to within this of optimal.")] = DEFAULT_LOSS,
-    workers: Annotated[int | None, typer.Option(metavar="N", min=1, max=256, help="All cores by default.")] = None,
-    out: Annotated[str | None, typer.Option(metavar="FILE", help="Draw the curves: .png, .svg or .pdf.")] = None,
+    loss: Annotated[
+        float, typer.Option(metavar="L", help="Count the episodes to within this of optimal.")
+    ] = DEFAULT_LOSS,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="All cores by default.")
+    ] = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Draw the curves: .png, .svg or .pdf.")
+    ] = None,
     csv: Csv = None,
     dark: Dark = False,
 ) -> None:
@@ -36,8 +44,13 @@ def compare(
     in_python = any(setup.source == "gymnasium" for setup in api.setups_from(chosen))
     require_outputs(out, csv)
     write_picture = picture_writer(out, dark)
-    with progress_bar("Comparing", 1) as progress, (process_pool if in_python else thread_pool)(workers) as pool:
-        comparison = api.compare(chosen, episodes, seeds, seed=seed, loss=loss, executor=pool, progress=progress)
+    with (
+        progress_bar("Comparing", 1) as progress,
+        (process_pool if in_python else thread_pool)(workers) as pool,
+    ):
+        comparison = api.compare(
+            chosen, episodes, seeds, seed=seed, loss=loss, executor=pool, progress=progress
+        )
     write_picture(curves_figure(comparison))
     report(f"{describe(comparison)}\n\n{_as_text(summary_table(comparison))}", csv, comparison.csv)
 

@@ -17,7 +17,9 @@ def figure(
     out: Annotated[str | None, typer.Option(metavar="FILE", help="The picture: .png, .svg or .pdf.")] = None,
     csv: Csv = None,
     seed: Seed = 0,
-    episodes: Annotated[str | None, typer.Option(metavar="N", help="The length of each run, if not the usual.")] = None,
+    episodes: Annotated[
+        str | None, typer.Option(metavar="N", help="The length of each run, if not the usual.")
+    ] = None,
     dark: Dark = False,
 ) -> None:
     """Compute one of the book's figures. Needs no display."""

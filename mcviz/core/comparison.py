@@ -136,7 +136,9 @@ def run_comparison(
     def entry(own: list[Setup]) -> Entry:
         errors = np.array([[score.error for score in curves[trial]] for trial in own])
         returns = np.array([[score.expected_return for score in curves[trial]] for trial in own])
-        return Entry(own[0], errors, returns, np.array([policies[trial] for trial in own]), _ratios(own[0], episodes))
+        return Entry(
+            own[0], errors, returns, np.array([policies[trial] for trial in own]), _ratios(own[0], episodes)
+        )
 
     entries = [entry(trials[start : start + len(seeds)]) for start in range(0, len(trials), len(seeds))]
     return Comparison(entries, seeds, np.array([score.episodes for score in curves[trials[0]]], float), loss)

@@ -20,7 +20,9 @@ def summary_table(comparison: Comparison) -> Grid:
     if any(entry.setup.kind.controls for entry in entries):
         columns[f"Episodes to within {comparison.loss:g}"] = [_needed(comparison, entry) for entry in entries]
     if any(entry.ratios is not None for entry in entries):
-        columns["Ratio s.d."] = [NO_VALUE if entry.ratios is None else f"{entry.ratios.std():.2f}" for entry in entries]
+        columns["Ratio s.d."] = [
+            NO_VALUE if entry.ratios is None else f"{entry.ratios.std():.2f}" for entry in entries
+        ]
         columns["Effective sample"] = [
             f"{entry.effective_share:.1%}" if entry.effective_share else NO_VALUE for entry in entries
         ]
@@ -61,7 +63,9 @@ def curves_figure(comparison: Comparison) -> Figure:
     else:
         charts.append(_ratio_chart(next(entry.ratios for entry in entries if entry.ratios is not None)))
     caption = f"Means over {describe(comparison)}, with bands from the 10th to the 90th percentile."
-    return Figure([charts, [summary_table(comparison)]], caption, comparison.csv, (10, 1 + 0.7 * len(entries)))
+    return Figure(
+        [charts, [summary_table(comparison)]], caption, comparison.csv, (10, 1 + 0.7 * len(entries))
+    )
 
 
 def _ratio_chart(ratios: Floats) -> Chart:
@@ -76,7 +80,12 @@ def policies_figure(comparison: Comparison) -> Figure:
     rows: list[list[Plot]] = []
     for ace, title in ACE_TITLES.items():
         maps = [
-            Map(f"{number}. {title}", ace, _majority(entry), exact_estimates(solver.best(entry.setup.rules, entry.setup.gamma)))
+            Map(
+                f"{number}. {title}",
+                ace,
+                _majority(entry),
+                exact_estimates(solver.best(entry.setup.rules, entry.setup.gamma)),
+            )
             for number, entry in enumerate(comparison.entries, 1)
         ]
         rows.append([*maps, MapKey(maps[0], width=0.13 * len(maps))])

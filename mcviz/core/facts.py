@@ -11,7 +11,6 @@ from mcviz.core import solver
 from mcviz.core.comparison import Comparison
 from mcviz.core.figures import compute_figure
 from mcviz.core.history import History
-
 from mcviz.core.methods import probability
 from mcviz.core.metrics import best_return
 from mcviz.core.plots import Chart
@@ -154,7 +153,9 @@ def changes_policy(evidence: Evidence) -> bool:
 @fact
 def ratio(evidence: Evidence) -> float:
     policy = evidence.hand.before.tables.policy
-    return math.prod(probability(policy[step.state], step.action) / step.chance for step in evidence.hand.decisions)
+    return math.prod(
+        probability(policy[step.state], step.action) / step.chance for step in evidence.hand.decisions
+    )
 
 
 @fact

@@ -83,10 +83,22 @@ def figure_5_3(seed: int, episodes: int = 10_000) -> Iterator[Figure]:
     series = [
         Series("ordinary", counts[drawn], ordinary[drawn], 1),
         Series("weighted", counts[drawn], weighted[drawn], 0),
-        Series(f"ordinary in theory, {variance:.3f}/n", counts[drawn], variance / counts[drawn], "ink", "dashed"),
+        Series(
+            f"ordinary in theory, {variance:.3f}/n", counts[drawn], variance / counts[drawn], "ink", "dashed"
+        ),
     ]
     yield Figure(
-        [[Chart("Mean squared error", series, (1, max(episodes, 10)), (min(1e-3, 1 / episodes), 30), log_y=True)]],
+        [
+            [
+                Chart(
+                    "Mean squared error",
+                    series,
+                    (1, max(episodes, 10)),
+                    (min(1e-3, 1 / episodes), 30),
+                    log_y=True,
+                )
+            ]
+        ],
         f"Figure 5.3. Off-policy estimates of stick-20's value on {STATES[start]} (exactly {exact:.7f}) from "
         f"random play, averaged over {runs} runs; seed {seed}.",
         partial(_episode_csv, counts, {"ordinary": ordinary, "weighted": weighted}),
@@ -104,7 +116,9 @@ def figure_5_4(seed: int, episodes: int = 100_000_000) -> Iterator[Figure]:
             values[:, point] = [run.value for run in runs]
             x, so_far = counts[: point + 1].astype(float), values[:, : point + 1]
             series = [Series("", x, y, colour, "thin") for colour, y in enumerate(so_far)]
-            series.append(Series("exact value", np.array([1.0, episodes]), np.full(2, exact_value(1)), "ink", "dashed"))
+            series.append(
+                Series("exact value", np.array([1.0, episodes]), np.full(2, exact_value(1)), "ink", "dashed")
+            )
             yield Figure(
                 [[Chart("Estimate by ordinary importance sampling", series, (1, max(episodes, 10)), (0, 3))]],
                 f"Figure 5.4. Ten first-visit runs of {short_count(count)} episodes on the one-state loop task, "

@@ -102,7 +102,9 @@ def stage(lesson: Lesson, index: int, progress: Callable[[float], object] = floa
         with thread_pool() as pool:
             comparison = run_comparison(setups, range(DEFAULT_SEEDS), count, DEFAULT_LOSS, pool, progress)
     evidence = Evidence(history, replay, comparison)
-    facts = {name: FACTS[function](evidence, *arguments) for name, (function, *arguments) in step.facts.items()}
+    facts = {
+        name: FACTS[function](evidence, *arguments) for name, (function, *arguments) in step.facts.items()
+    }
     return Scene(lesson, index, history, replay.episode if replay else None, comparison, facts)
 
 

@@ -24,7 +24,13 @@ def waiting_in(deal: Deal) -> int:
 
 
 def decide(
-    deal: Deal, action: int, deck: random.Random, rules: str, known: Estimates, reason: str, chance: float = 1.0
+    deal: Deal,
+    action: int,
+    deck: random.Random,
+    rules: str,
+    known: Estimates,
+    reason: str,
+    chance: float = 1.0,
 ) -> Deal:
     state = waiting_in(deal)
     stick, hit = (None if isnan(value) else value for value in known.q[state].tolist())

@@ -36,7 +36,9 @@ def storyboard(deal: Deal) -> list[Frame]:
     def add_player_hand(cards: int, detail: str) -> None:
         hand = hand_of(deal.player_cards[:cards])
         state = INDEX.get(state_of(hand, deal.dealer_cards[0]))
-        caption = f"{hand.total}: bust" if state is None else f"{_sentence(str(STATES[state]))}: hit or stick?"
+        caption = (
+            f"{hand.total}: bust" if state is None else f"{_sentence(str(STATES[state]))}: hit or stick?"
+        )
         add(caption, detail, player_cards=cards, state=state)
 
     hits = sum(decision.action == HIT for decision in deal.decisions)
@@ -50,7 +52,11 @@ def storyboard(deal: Deal) -> list[Frame]:
         if not hand_of(deal.player_cards).bust:
             add(f"The dealer turns up {_a(deal.dealer_cards[1])}", hole_up=True)
             for cards in range(3, len(deal.dealer_cards) + 1):
-                add(f"The dealer draws {_a(deal.dealer_cards[cards - 1])}", "The dealer draws up to 17.", dealer_cards=cards)
+                add(
+                    f"The dealer draws {_a(deal.dealer_cards[cards - 1])}",
+                    "The dealer draws up to 17.",
+                    dealer_cards=cards,
+                )
         add(outcome(deal), hole_up=True, settled=True, state=None)
     if isinstance(deal, Replay):
         for remark in narrate(deal):
@@ -58,7 +64,12 @@ def storyboard(deal: Deal) -> list[Frame]:
             assert shown
             cells = step.tables.cells if remark.role in ("q", "v") else shown.tables.cells
             policy = step.tables.policy if remark.role == "improve" else shown.tables.policy
-            add(outcome(deal), state=step.state, remark=remark, snapshot=Snapshot(shown.episodes, Tables(cells, policy)))
+            add(
+                outcome(deal),
+                state=step.state,
+                remark=remark,
+                snapshot=Snapshot(shown.episodes, Tables(cells, policy)),
+            )
         frames[-1] = replace(frames[-1], snapshot=deal.after)
     return frames[1:]
 

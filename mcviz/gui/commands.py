@@ -60,7 +60,10 @@ def all_menus(window: "Window") -> list[tuple[str, Menu]]:
         ("H&and", _hand(window)),
         ("&View", _view(window)),
         ("&Lessons", _lessons(window)),
-        ("&Help", [Command("about", "&About mcviz, and the mouse", partial(dialogs.show_about, window), "F1")]),
+        (
+            "&Help",
+            [Command("about", "&About mcviz, and the mouse", partial(dialogs.show_about, window), "F1")],
+        ),
     ]
 
 
@@ -70,25 +73,56 @@ def _has_run(window: "Window") -> Callable[[], bool]:
 
 def _file(window: "Window") -> Menu:
     model, documents = window.model, window.session.documents
-    exportable: dict[str, tuple[str, Callable[[], object]]] = {name: (title, lambda: True) for name, title in _PANELS.items()}
-    exportable |= {"figure": ("Figure", lambda: model.figure), "comparison": ("Comparison", lambda: model.comparison)}
+    exportable: dict[str, tuple[str, Callable[[], object]]] = {
+        name: (title, lambda: True) for name, title in _PANELS.items()
+    }
+    exportable |= {
+        "figure": ("Figure", lambda: model.figure),
+        "comparison": ("Comparison", lambda: model.comparison),
+    }
     exports: Menu = [
-        Command(f"export {name}", f"{title}…", partial(window.export, name), tip="Save as PNG, SVG, PDF or CSV.", enabled=ready)
+        Command(
+            f"export {name}",
+            f"{title}…",
+            partial(window.export, name),
+            tip="Save as PNG, SVG, PDF or CSV.",
+            enabled=ready,
+        )
         for name, (title, ready) in exportable.items()
     ]
     copies: Menu = [
-        Command(f"copy {name}", title, partial(window.copy, name), enabled=ready) for name, (title, ready) in exportable.items()
+        Command(f"copy {name}", title, partial(window.copy, name), enabled=ready)
+        for name, (title, ready) in exportable.items()
     ]
     animations: Menu = [
-        Command("learning gif", "The run's learning as a GIF…", partial(window.animate, learning_shots, "learning"), enabled=_has_run(window)),
-        Command("hand gif", "This hand as a GIF…", partial(window.animate, hand_shots, "hand"), enabled=lambda: model.deal),
+        Command(
+            "learning gif",
+            "The run's learning as a GIF…",
+            partial(window.animate, learning_shots, "learning"),
+            enabled=_has_run(window),
+        ),
+        Command(
+            "hand gif",
+            "This hand as a GIF…",
+            partial(window.animate, hand_shots, "hand"),
+            enabled=lambda: model.deal,
+        ),
     ]
     return [
-        Command("open", "&Open a run or a table…", partial(dialogs.ask_to_open, window, documents.open), "Ctrl+O"),
+        Command(
+            "open", "&Open a run or a table…", partial(dialogs.ask_to_open, window, documents.open), "Ctrl+O"
+        ),
         ("&Recent files", []),
         ("Ear&lier runs", []),
         Command("save", "&Save the run…", window.save_run, "Ctrl+S", enabled=_has_run(window)),
-        Command("close table", "Close the &table", documents.close_table, "Ctrl+W", tip="Go back to the run.", enabled=lambda: model.report),
+        Command(
+            "close table",
+            "Close the &table",
+            documents.close_table,
+            "Ctrl+W",
+            tip="Go back to the run.",
+            enabled=lambda: model.report,
+        ),
         None,
         ("&Export", [*exports, None, *animations]),
         ("&Copy as a picture", copies),
@@ -126,7 +160,12 @@ def _run(window: "Window") -> Menu:
 
 
 def _hand(window: "Window") -> Menu:
-    model, session, playback, has_run = window.model, window.session, window.session.playback, _has_run(window)
+    model, session, playback, has_run = (
+        window.model,
+        window.session,
+        window.session.playback,
+        _has_run(window),
+    )
 
     def has_hand() -> bool:
         return bool(model.frames)
@@ -139,13 +178,26 @@ def _hand(window: "Window") -> Menu:
         for mark, words in _FINDS.items()
     ]
     finds += [None] + [
-        Command(f"find earlier {mark.name}", f"Previous hand that {words}", partial(session.find, mark, True), enabled=has_run)
+        Command(
+            f"find earlier {mark.name}",
+            f"Previous hand that {words}",
+            partial(session.find, mark, True),
+            enabled=has_run,
+        )
         for mark, words in _FINDS.items()
     ]
     finds += [
         None,
-        Command("find again", "The next of the same kind", partial(session.find, None), "F3", enabled=has_run),
-        Command("find again earlier", "The previous of the same kind", partial(session.find, None, True), "Shift+F3", enabled=has_run),
+        Command(
+            "find again", "The next of the same kind", partial(session.find, None), "F3", enabled=has_run
+        ),
+        Command(
+            "find again earlier",
+            "The previous of the same kind",
+            partial(session.find, None, True),
+            "Shift+F3",
+            enabled=has_run,
+        ),
     ]
     return [
         Command(
@@ -173,22 +225,37 @@ def _view(window: "Window") -> Menu:
     model, session = window.model, window.session
 
     def choice(name: str, text: str, field: str, value: str) -> Command:
-        return Command(name, text, lambda: model.set_view(**{field: value}), checked=lambda: getattr(model.view, field) == value)
+        return Command(
+            name,
+            text,
+            lambda: model.set_view(**{field: value}),
+            checked=lambda: getattr(model.view, field) == value,
+        )
 
     def toggle(name: str, text: str, field: str, keys: str, tip: str = "") -> Command:
         def is_on() -> bool:
             return bool(getattr(model.view, field))
 
-        return Command(name, text, lambda: model.set_view(**{field: not is_on()}), keys, tip=tip, checked=is_on)
+        return Command(
+            name, text, lambda: model.set_view(**{field: not is_on()}), keys, tip=tip, checked=is_on
+        )
 
     def camera(text: str, keys: str, move: Callable[[Camera], Camera]) -> Command:
-        return Command(text, text, lambda: model.set_look(Aspect.POINTER, camera=move(model.look.camera)), keys)
+        return Command(
+            text, text, lambda: model.set_look(Aspect.POINTER, camera=move(model.look.camera)), keys
+        )
 
     def select(text: str, keys: str, sums: int = 0, cards: int = 0) -> Command:
         return Command(text, text, partial(session.move_selection, sums, cards, not (sums or cards)), keys)
 
     pages: Menu = [
-        Command(page, text, partial(session.show_page, page), f"Ctrl+{number}", checked=partial(lambda page: model.page == page, page))
+        Command(
+            page,
+            text,
+            partial(session.show_page, page),
+            f"Ctrl+{number}",
+            checked=partial(lambda page: model.page == page, page),
+        )
         for number, (page, (text, _)) in enumerate(PAGES.items(), 1)
     ]
     return [
@@ -236,7 +303,19 @@ def _lessons(window: "Window") -> Menu:
             for number, lesson in enumerate(all_lessons(), 1)
         ),
         None,
-        Command("click forward", "&Next", session.click_forward, "PgDown", tip="On through the lesson, or through the hand."),
-        Command("click back", "&Back", session.click_back, "PgUp", tip="Back through the lesson, or through the hand."),
+        Command(
+            "click forward",
+            "&Next",
+            session.click_forward,
+            "PgDown",
+            tip="On through the lesson, or through the hand.",
+        ),
+        Command(
+            "click back",
+            "&Back",
+            session.click_back,
+            "PgUp",
+            tip="Back through the lesson, or through the hand.",
+        ),
         Command("end lesson", "&End the lesson", session.tutor.end, enabled=lambda: window.model.scene),
     ]

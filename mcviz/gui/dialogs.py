@@ -39,7 +39,9 @@ def save_dialog(parent: QWidget, title: str, name: str, suffixes: list[str]) -> 
     return dialog
 
 
-def ask_to_save(parent: QWidget, title: str, name: str, suffixes: list[str], then: Callable[[str], object]) -> None:
+def ask_to_save(
+    parent: QWidget, title: str, name: str, suffixes: list[str], then: Callable[[str], object]
+) -> None:
     dialog = save_dialog(parent, title, name, suffixes)
     dialog.fileSelected.connect(then)
     _open(dialog)
@@ -47,14 +49,21 @@ def ask_to_save(parent: QWidget, title: str, name: str, suffixes: list[str], the
 
 def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], object]) -> None:
     dialog = QDialog(parent, windowTitle="How should this table be read?")
-    readings = described(QListWidget(wordWrap=True), "Readings", "The readings that fit the table equally well.")
+    readings = described(
+        QListWidget(wordWrap=True), "Readings", "The readings that fit the table equally well."
+    )
     readings.addItems([words for _, words in problem.readings])
     readings.setCurrentRow(0)
     readings.itemActivated.connect(dialog.accept)
     dialog.accepted.connect(lambda: then(problem.readings[readings.currentRow()][0]))
     choose = button("Read it this way", "Grade the table under the chosen reading.", dialog.accept, "primary")
     buttons = row(STRETCH, button("Cancel", "Leave the table unopened.", dialog.reject), choose)
-    layout = column(label("These readings fit equally well, so mcviz will not guess.", "title"), readings, buttons, spacing=10)
+    layout = column(
+        label("These readings fit equally well, so mcviz will not guess.", "title"),
+        readings,
+        buttons,
+        spacing=10,
+    )
     layout.setContentsMargins(14, 14, 14, 14)
     dialog.setLayout(layout)
     dialog.resize(680, 340)

@@ -39,7 +39,13 @@ def _paint(painter: QPainter, figure: Figure, look: Look) -> None:
         sheet.arrange(area.width(), area.height())
         sheet.scene().prepareForPaint()
         sheet.scene().render(painter, area, QRectF(0, 0, area.width(), area.height()))
-    paragraph(painter, QRectF(_MARGIN, area.bottom() + 2, area.width(), _CAPTION), figure.caption, 14, look.theme.muted)
+    paragraph(
+        painter,
+        QRectF(_MARGIN, area.bottom() + 2, area.width(), _CAPTION),
+        figure.caption,
+        14,
+        look.theme.muted,
+    )
 
 
 def to_image(figure: Figure, look: Look, scale: int = 2) -> QImage:
@@ -82,7 +88,9 @@ def export_figure(figure: Figure, look: Look, path: PathLike) -> None:
     elif suffix in PICTURE_SUFFIXES:
         write_whole(path, _picture(figure, look, suffix))
     else:
-        raise InputError(f"Cannot export {path}: the name must end in {', '.join(PICTURE_SUFFIXES)}{' or .csv' * bool(figure.csv)}.")
+        raise InputError(
+            f"Cannot export {path}: the name must end in {', '.join(PICTURE_SUFFIXES)}{' or .csv' * bool(figure.csv)}."
+        )
 
 
 def write_gif(frames: list[tuple[QImage, int]], path: PathLike) -> None:
@@ -100,5 +108,13 @@ def write_gif(frames: list[tuple[QImage, int]], path: PathLike) -> None:
     palette = strip.quantize(255, Image.Quantize.FASTOCTREE)
     first, *rest = (pixels(image).quantize(palette=palette, dither=Image.Dither.NONE) for image, _ in frames)
     content = io.BytesIO()
-    first.save(content, "GIF", save_all=True, append_images=rest, duration=[time for _, time in frames], loop=0, optimize=False)
+    first.save(
+        content,
+        "GIF",
+        save_all=True,
+        append_images=rest,
+        duration=[time for _, time in frames],
+        loop=0,
+        optimize=False,
+    )
     write_whole(path, content.getvalue())

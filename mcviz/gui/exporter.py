@@ -39,7 +39,12 @@ def learning_shots(model: Model) -> Shots:
         model.resting = point
         rows = [*surfaces_figure(model).rows, *maps_figure(model).rows, *curves_figure(model).rows]
         heights = [*[5] * (len(rows) - 1), 3.2]
-        yield Figure(rows, model.caption, heights=heights, size=(900, 760), done=points.index(point) / len(points)), 2500 if point is points[-1] else 140
+        yield (
+            Figure(
+                rows, model.caption, heights=heights, size=(900, 760), done=points.index(point) / len(points)
+            ),
+            2500 if point is points[-1] else 140,
+        )
 
 
 def hand_shots(model: Model) -> Shots:
@@ -50,7 +55,9 @@ def hand_shots(model: Model) -> Shots:
         for move in range(1, moves + 1):
             model.motion = move / moves
             done = model.frame_index / len(model.frames)
-            figure = Figure([[felt(model), explanation(model)]], model.hand_caption, size=(1000, 440), done=done)
+            figure = Figure(
+                [[felt(model), explanation(model)]], model.hand_caption, size=(1000, 440), done=done
+            )
             yield figure, 50 if move < moves else 1900 if frame.remark else 1100
 
 

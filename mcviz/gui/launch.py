@@ -44,7 +44,9 @@ def _check_display(plugins: Path) -> None:
     if platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
         return
     if not os.environ.get("DISPLAY"):
-        raise InputError("There is no display to open the window on. The other commands need none; see mcviz --help.")
+        raise InputError(
+            "There is no display to open the window on. The other commands need none; see mcviz --help."
+        )
     try:
         ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
     except OSError as error:

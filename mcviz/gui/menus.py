@@ -34,7 +34,9 @@ class Menus:
                 self.submenus[entry[0].replace("&", "")] = submenu = menu.addMenu(entry[0])
                 self._fill(submenu, entry[1])
             else:
-                action = QAction(entry.text, self._window, checkable=entry.checked is not None, iconVisibleInMenu=False)
+                action = QAction(
+                    entry.text, self._window, checkable=entry.checked is not None, iconVisibleInMenu=False
+                )
                 action.setShortcut(QKeySequence(entry.keys))
                 action.setToolTip(entry.tip)
                 action.triggered.connect(partial(self._run, entry))
@@ -61,12 +63,20 @@ class Menus:
 
     def _list_recent(self) -> None:
         documents = self._session.documents
-        self._list("Recent files", [(Path(path).name, partial(documents.open, path)) for path in self._session.settings.recent])
+        self._list(
+            "Recent files",
+            [(Path(path).name, partial(documents.open, path)) for path in self._session.settings.recent],
+        )
 
     def _list_earlier(self) -> None:
         documents = self._session.documents
-        in_memory = [(storage.describe_run(run), partial(documents.adopt, run)) for run in reversed(documents.unshelved)]
-        shelved = [(storage.shelf_label(path), partial(documents.open, str(path))) for path in storage.shelved_runs()]
+        in_memory = [
+            (storage.describe_run(run), partial(documents.adopt, run))
+            for run in reversed(documents.unshelved)
+        ]
+        shelved = [
+            (storage.shelf_label(path), partial(documents.open, str(path))) for path in storage.shelved_runs()
+        ]
         self._list("Earlier runs", [*in_memory, *shelved])
 
     def _list(self, name: str, entries: list[tuple[str, Callable[[], object]]]) -> None:

@@ -54,11 +54,15 @@ class Panel(Watcher):
         self.sheet.customContextMenuRequested.connect(
             lambda point: self.menu_requested.emit(self, self.sheet.mapToGlobal(point))
         )
-        self.enlarge = button("", "Show this panel alone, or go back to all panels.", self.toggle_enlarged, "quiet")
+        self.enlarge = button(
+            "", "Show this panel alone, or go back to all panels.", self.toggle_enlarged, "quiet"
+        )
         self.enlarge.setAccessibleName(f"Enlarge {self.title}")
 
     def lay_out(self, *controls: QWidget | None, below: QWidget | QLayout | None = None) -> None:
-        header = row(self.heading, *controls, *([] if STRETCH in controls else [STRETCH]), self.enlarge, spacing=2)
+        header = row(
+            self.heading, *controls, *([] if STRETCH in controls else [STRETCH]), self.enlarge, spacing=2
+        )
         header.insertSpacing(1, 6)
         layout = column(header, self.sheet, *([below] if below else []), spacing=3)
         layout.setStretchFactor(self.sheet, 1)
@@ -83,4 +87,6 @@ class Panel(Watcher):
     def toggle_enlarged(self) -> None:
         model = self.model
         usual = model.scene.step.panels if model.scene and model.page == "learn" else ()
-        model.show_page(model.page, (self.name,) if model.only != (self.name,) else () if usual == model.only else usual)
+        model.show_page(
+            model.page, (self.name,) if model.only != (self.name,) else () if usual == model.only else usual
+        )

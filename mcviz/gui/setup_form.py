@@ -16,13 +16,37 @@ from mcviz.gui.widgets import button, column, combo, described, label
 _FROM_FILE = "from a file…"
 _POLICIES = {name: name for name in ("optimal", "random", *(f"stick-{total}" for total in range(21, 11, -1)))}
 _CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
-    "policy": ("Policy π", "The policy to evaluate. stick-N sticks on N or more.", _POLICIES | {_FROM_FILE: _FROM_FILE}),
-    "behaviour": ("Behaviour b", "The policy that plays the hands.", {"epsilon-greedy": "ε-greedy"} | _POLICIES),
-    "sampling": ("Sampling", "How ratio-scaled returns are averaged.", {"weighted": "weighted", "ordinary": "ordinary"}),
-    "visit": ("Visits", "Which visits to a state in one episode count.", {"first": "first only", "every": "every"}),
+    "policy": (
+        "Policy π",
+        "The policy to evaluate. stick-N sticks on N or more.",
+        _POLICIES | {_FROM_FILE: _FROM_FILE},
+    ),
+    "behaviour": (
+        "Behaviour b",
+        "The policy that plays the hands.",
+        {"epsilon-greedy": "ε-greedy"} | _POLICIES,
+    ),
+    "sampling": (
+        "Sampling",
+        "How ratio-scaled returns are averaged.",
+        {"weighted": "weighted", "ordinary": "ordinary"},
+    ),
+    "visit": (
+        "Visits",
+        "Which visits to a state in one episode count.",
+        {"first": "first only", "every": "every"},
+    ),
     "starts": ("Starts", "Where episodes begin.", {}),
-    "rules": ("Rules", "How a natural is paid.", {"sab": "the book's", "plain": "plain", "natural": "natural 3:2"}),
-    "source": ("Cards from", "The compiled game, or the real Blackjack-v1.", {"builtin": "built-in", "gymnasium": "Gymnasium"}),
+    "rules": (
+        "Rules",
+        "How a natural is paid.",
+        {"sab": "the book's", "plain": "plain", "natural": "natural 3:2"},
+    ),
+    "source": (
+        "Cards from",
+        "The compiled game, or the real Blackjack-v1.",
+        {"builtin": "built-in", "gymnasium": "Gymnasium"},
+    ),
 }
 _TYPED = {
     "epsilon": ("Exploration ε", "The share of actions picked at random, from 0 to 1.", "0.1"),
@@ -31,7 +55,20 @@ _TYPED = {
     "gamma": ("Discount γ", "From 0 to 1.", "1"),
     "seed": ("Seed", "The same seed deals the same cards.", "0"),
 }
-_ORDER = ("policy", "behaviour", "epsilon", "decay", "sampling", "starts", "visit", "alpha", "gamma", "rules", "source", "seed")
+_ORDER = (
+    "policy",
+    "behaviour",
+    "epsilon",
+    "decay",
+    "sampling",
+    "starts",
+    "visit",
+    "alpha",
+    "gamma",
+    "rules",
+    "source",
+    "seed",
+)
 _ADVANCED = ("visit", "alpha", *COMMON_OPTIONS)
 
 
@@ -58,7 +95,12 @@ class SetupForm(QWidget):
             self.fields[name] = field
             self.form.addRow(label(field.accessibleName(), "muted"), field)
         self.problem = label(style="error", wrap=True)
-        self.more = button("More options", "Show or hide the seed, discount, rules and other options.", self._show_rows, "quiet")
+        self.more = button(
+            "More options",
+            "Show or hide the seed, discount, rules and other options.",
+            self._show_rows,
+            "quiet",
+        )
         self.more.setCheckable(True)
         self.setLayout(column(self.problem, self.form, self.more))
         self.show_setup(make_setup("exploring-starts"))
@@ -69,7 +111,9 @@ class SetupForm(QWidget):
         assert isinstance(starts, QComboBox)
         starts.clear()
         states = {",".join(map(str, state)): str(state) for state in STATES}
-        for value, text in ({"dealt": "dealt"} | ({"uniform": "uniform"} if setup.kind.exploring_starts else states)).items():
+        for value, text in (
+            {"dealt": "dealt"} | ({"uniform": "uniform"} if setup.kind.exploring_starts else states)
+        ).items():
             starts.addItem(text, value)
         self._custom: dict[str, CustomPolicy] = {}
         for name, field in self.fields.items():
@@ -95,7 +139,9 @@ class SetupForm(QWidget):
         field.setCurrentIndex(field.findData(key))
 
     def _applicable(self) -> tuple[str, ...]:
-        return applicable_options(self._method, self._value("behaviour") if METHODS[self._method].off_policy else None)
+        return applicable_options(
+            self._method, self._value("behaviour") if METHODS[self._method].off_policy else None
+        )
 
     def _value(self, name: str) -> object:
         field = self.fields[name]

@@ -43,7 +43,9 @@ class Window(QMainWindow):
         self.setCentralWidget(self.workspace)
         self.notice = NoticeBar(self.model, self)
         self.pages = Switch(PAGES, self.session.show_page)
-        self._corner = boxed(row(self.pages, action_button(self.menus.actions["present"], "Present"), spacing=14))
+        self._corner = boxed(
+            row(self.pages, action_button(self.menus.actions["present"], "Present"), spacing=14)
+        )
         self.menuBar().setCornerWidget(self._corner)
         self._styled: Theme | None = None
         self._arranged: object = None
@@ -61,7 +63,9 @@ class Window(QMainWindow):
     def _wire(self) -> None:
         session, space = self.session, self.workspace
         self.model.changed.connect(self._on_change)
-        session.documents.ask_layout = lambda problem: dialogs.ask_layout(self, problem, session.documents.settle_layout)
+        session.documents.ask_layout = lambda problem: dialogs.ask_layout(
+            self, problem, session.documents.settle_layout
+        )
         space.toolbar.method.activated.connect(self._choose_method)
         space.toolbar.pace.activated.connect(session.training.set_pace)
         space.setup.form.edited.connect(self._edit_setup)
@@ -110,19 +114,25 @@ class Window(QMainWindow):
         menu.popup(point)
 
     def save_run(self) -> None:
-        dialogs.ask_to_save(self, "Save the run", self.model.setup.method, ["mcviz"], self.session.documents.save)
+        dialogs.ask_to_save(
+            self, "Save the run", self.model.setup.method, ["mcviz"], self.session.documents.save
+        )
 
     def export(self, name: str) -> None:
         panel = self._panel(name)
         suffixes = ["png", "svg", "pdf", *["csv"] * bool(panel.figure().csv)]
-        dialogs.ask_to_save(self, f"Export: {panel.title}", name, suffixes, partial(self.exporter.save, panel))
+        dialogs.ask_to_save(
+            self, f"Export: {panel.title}", name, suffixes, partial(self.exporter.save, panel)
+        )
 
     def copy(self, name: str) -> None:
         self.exporter.copy(self._panel(name))
 
     def animate(self, shots: Callable[[Model], Shots], name: str) -> None:
         frames = shots(stand_in(self.model))
-        dialogs.ask_to_save(self, "Export an animation", name, ["gif"], partial(self.exporter.animate, frames))
+        dialogs.ask_to_save(
+            self, "Export an animation", name, ["gif"], partial(self.exporter.animate, frames)
+        )
 
     def enlarge(self, name: str) -> None:
         self.model.page = "learn"
@@ -169,7 +179,10 @@ class Window(QMainWindow):
 
     def _take_usual_size(self) -> None:
         screen = self.screen().availableGeometry()
-        self.resize(min(screen.width(), max(_DESIGN_WIDTH, screen.width() * 5 // 6)), min(screen.height(), max(_DESIGN_HEIGHT, screen.height() * 5 // 6)))
+        self.resize(
+            min(screen.width(), max(_DESIGN_WIDTH, screen.width() * 5 // 6)),
+            min(screen.height(), max(_DESIGN_HEIGHT, screen.height() * 5 // 6)),
+        )
         if screen.height() <= _DESIGN_HEIGHT:
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
@@ -194,7 +207,9 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.session.documents.open(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile())
+        self.session.documents.open(
+            next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()
+        )
 
     def quit_now(self) -> None:
         """Close with no question asked, as after a Ctrl-C."""

@@ -45,14 +45,25 @@ class Workspace(QWidget):
         self.panels: list[Panel] = [
             self.surfaces, self.maps, self.curves, self.hand, self.update_panel, self.inspector, self.figure, self.comparison,
         ]  # fmt: skip
-        self._parts = {part.name: part for part in (*self.panels, self.setup, self.report, self.comparison_setup)}
+        self._parts = {
+            part.name: part for part in (*self.panels, self.setup, self.report, self.comparison_setup)
+        }
 
         self._shares: dict[QSplitter, list[int]] = {}
         left = self._split("left", {self.setup: 42, self.report: 110, self.inspector: 58})
         middle = self._split("middle", {self.surfaces: 38, self.maps: 39, self.curves: 23})
         right = self._split("right", {self.hand: 50, self.update_panel: 50})
-        columns = {left: 19, self.comparison_setup: 20, middle: 52, right: 29, self.figure: 100, self.comparison: 80}
-        layout = column(self.toolbar, self.lesson, body := self._split("columns", columns), self.timeline, spacing=6)
+        columns = {
+            left: 19,
+            self.comparison_setup: 20,
+            middle: 52,
+            right: 29,
+            self.figure: 100,
+            self.comparison: 80,
+        }
+        layout = column(
+            self.toolbar, self.lesson, body := self._split("columns", columns), self.timeline, spacing=6
+        )
         body.setOrientation(Qt.Orientation.Horizontal)
         layout.setStretchFactor(body, 1)
         layout.setContentsMargins(8, 4, 8, 4)
@@ -66,7 +77,9 @@ class Workspace(QWidget):
         for part in shares:
             splitter.addWidget(part)
         self._shares[splitter] = list(shares.values())
-        splitter.splitterMoved.connect(lambda: self.sizes.update({self._key(splitter): bytes(splitter.saveState().data())}))
+        splitter.splitterMoved.connect(
+            lambda: self.sizes.update({self._key(splitter): bytes(splitter.saveState().data())})
+        )
         return splitter
 
     def _key(self, splitter: QSplitter) -> str:
@@ -91,7 +104,11 @@ class Workspace(QWidget):
         self.lesson.setVisible(model.scene is not None)
         # A lesson's text leaves too little height for one panel above another.
         for splitter in list(self._shares)[:-1]:
-            beside = model.scene is not None and splitter.objectName() == "right" and set(wanted) == {"hand", "update"}
+            beside = (
+                model.scene is not None
+                and splitter.objectName() == "right"
+                and set(wanted) == {"hand", "update"}
+            )
             splitter.setOrientation(Qt.Orientation.Horizontal if beside else Qt.Orientation.Vertical)
         for panel in self.panels:
             panel.show_theme()
@@ -100,7 +117,11 @@ class Workspace(QWidget):
         """More room for a panel that has more to show."""
         view = self._model.view
         if splitter.objectName() == "middle":
-            return [shares[0] * (3 if view.surface == "all" else 2), shares[1] * (3 if view.low_sums else 2), 2 * shares[2]]
+            return [
+                shares[0] * (3 if view.surface == "all" else 2),
+                shares[1] * (3 if view.low_sums else 2),
+                2 * shares[2],
+            ]
         if splitter.objectName() == "columns" and (self._model.report or self._model.only):
             return [shares[0] * 5 // 4, *shares[1:]]
         return shares

@@ -74,10 +74,19 @@ def builtin():
             codes = tally(rows, length, (method, options), run)
             if not options.keys() - {"epsilon"} and "prediction" not in method:
                 rows[f"called ε-soft: {method} {options}"][length].append("epsilon-soft-optimal" in codes)
-            for kind, entries in (("V", run.v), ("policy", np.where(run.estimates.visited, run.policy, np.nan))):
+            for kind, entries in (
+                ("V", run.v),
+                ("policy", np.where(run.estimates.visited, run.policy, np.nan)),
+            ):
                 if kind == "policy":
                     entries = [{0: "stick", 1: "hit"}.get(chance, chance) for chance in entries]
-                tally(rows, length, (method, options), dict(zip(mcviz.STATES, entries, strict=True)), f"{kind}: ")
+                tally(
+                    rows,
+                    length,
+                    (method, options),
+                    dict(zip(mcviz.STATES, entries, strict=True)),
+                    f"{kind}: ",
+                )
     show(rows)
 
 
@@ -124,7 +133,12 @@ def show(rows):
     lengths = sorted({length for row in rows.values() for length in row})
     print("| Episodes |", " | ".join(f"{length:,}" for length in lengths), "|")
     for name, row in sorted(rows.items()):
-        print(f"| {name} |", " | ".join(f"{Counter(row[n])[True]}/{len(row[n])}" for n in lengths), "|", flush=True)
+        print(
+            f"| {name} |",
+            " | ".join(f"{Counter(row[n])[True]}/{len(row[n])}" for n in lengths),
+            "|",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

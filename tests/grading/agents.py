@@ -20,7 +20,9 @@ BUGS = {
 """Each fault that can be planted, and the finding that it should get."""
 
 
-def train(lengths, seed=0, bug=None, epsilon=0.1, alpha=None, gamma=1.0, stick_on=None, start=0.0, natural=False):
+def train(
+    lengths, seed=0, bug=None, epsilon=0.1, alpha=None, gamma=1.0, stick_on=None, start=0.0, natural=False
+):
     """Yields the Q-table, as ``{state: {"stick": q, "hit": q}}``, after each of these numbers of episodes."""
     env = gymnasium.make("Blackjack-v1", sab=not natural, natural=natural).unwrapped
     env.reset(seed=seed)

@@ -6,7 +6,15 @@ import numpy as np
 
 from mcviz.core.states import STATES
 
-SUM_AXES = [range(32), range(22), range(1, 22), range(4, 22), range(12, 22), range(21, 11, -1), range(21, 3, -1)]
+SUM_AXES = [
+    range(32),
+    range(22),
+    range(1, 22),
+    range(4, 22),
+    range(12, 22),
+    range(21, 11, -1),
+    range(21, 3, -1),
+]
 DEALER_AXES = [list(range(1, 11)), list(range(11)), [*range(2, 11), 1], [None, None, *range(2, 11), 1]]
 LAYOUTS = list(product(SUM_AXES, DEALER_AXES, ((0, 1), (1, 0))))
 

@@ -83,8 +83,26 @@ def opens_or_is_refused(source):
         json.dumps(report.as_json(), allow_nan=False)
 
 
-SCRAPS = [b"", b",", b";", b"\n", b'"', b"A", b"-", b"(", b"[", b"1e999", b"1e300", b"nan", b"99", b"hit", b"\0"]
-EDITS = st.lists(st.tuples(st.integers(0, 200) | st.integers(0, 13_000), st.integers(0, 9), st.sampled_from(SCRAPS)))
+SCRAPS = [
+    b"",
+    b",",
+    b";",
+    b"\n",
+    b'"',
+    b"A",
+    b"-",
+    b"(",
+    b"[",
+    b"1e999",
+    b"1e300",
+    b"nan",
+    b"99",
+    b"hit",
+    b"\0",
+]
+EDITS = st.lists(
+    st.tuples(st.integers(0, 200) | st.integers(0, 13_000), st.integers(0, 9), st.sampled_from(SCRAPS))
+)
 
 
 @pytest.mark.parametrize("name", ["long.csv", "chart.csv", "dict-with-bust-keys.json", "array-32x11x2x2.npy"])
@@ -98,7 +116,9 @@ def test_damaged_samples(samples, tmp_path_factory, name, edits, length):
     opens_or_is_refused(path)
 
 
-WORDS = st.sampled_from(["Q", "N", "policy", "hit", "stick", "soft", "sum", "dealer", "(13, 2, True)", "arr_0", "A"])
+WORDS = st.sampled_from(
+    ["Q", "N", "policy", "hit", "stick", "soft", "sum", "dealer", "(13, 2, True)", "arr_0", "A"]
+)
 KEYS = WORDS | st.integers(-1, 33) | st.tuples(st.integers(0, 33), st.integers(0, 11), st.booleans())
 OBJECTS = st.recursive(
     st.none() | st.floats() | st.integers() | WORDS,
@@ -112,7 +132,9 @@ def test_any_object(source):
 
 
 @given(
-    st.lists(st.sampled_from([0, 1, 2, 3, 10, 11, 22, 200, 280]), max_size=4).filter(lambda s: np.prod(s) < 1e5),
+    st.lists(st.sampled_from([0, 1, 2, 3, 10, 11, 22, 200, 280]), max_size=4).filter(
+        lambda s: np.prod(s) < 1e5
+    ),
     st.sampled_from([float, int, bool, complex, "U3", np.float16]),
 )
 def test_any_array(shape, dtype):

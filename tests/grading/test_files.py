@@ -49,12 +49,19 @@ def test_a_spreadsheets_habits_change_nothing(q, saved, encoding):
 
 @pytest.mark.parametrize(
     ("header", "last", "kind"),
-    [("V", "{stick}", "v"), ("value", "{stick}", "v"), ("action", "{best}", "policy"), ("p_hit", "{best}", "policy")],
+    [
+        ("V", "{stick}", "v"),
+        ("value", "{stick}", "v"),
+        ("action", "{best}", "policy"),
+        ("p_hit", "{best}", "policy"),
+    ],
 )
 def test_one_column_of_entries(q, saved, header, last, kind):
     table = read_table(saved(text_of(q, f"sum,dealer,ace,{header}", "{s},{d},{a}," + last)))
     assert table.kind == kind
-    np.testing.assert_array_equal(getattr(table.estimates, kind), q[:, 0] if kind == "v" else q.argmax(axis=1))
+    np.testing.assert_array_equal(
+        getattr(table.estimates, kind), q[:, 0] if kind == "v" else q.argmax(axis=1)
+    )
 
 
 def test_a_bad_state_is_named_by_its_line(q, saved):

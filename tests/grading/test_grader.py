@@ -53,7 +53,10 @@ def test_lacking_states_ties_and_near_ties():
     report = grade(read_table(named(q)))
     assert [report.played[INDEX[state]] for state in changes] == [1, 0.5, 0.5, 0]
     assert report.missing_states == [(13, 2, 1)]
-    assert [(cell.state, cell.near_tie) for cell in report.wrong_cells] == [((20, 10, 0), False), ((16, 10, 0), True)]
+    assert [(cell.state, cell.near_tie) for cell in report.wrong_cells] == [
+        ((20, 10, 0), False),
+        ((16, 10, 0), True),
+    ]
     assert "coin flip" in str(report)
 
 
@@ -87,7 +90,10 @@ def test_no_exact_table_is_accused(gamma):
     for policy in ("optimal", "random", *(f"stick-{total}" for total in (0, 12, 13, 17, 21, 22))):
         solution = mcviz.solve(policy, gamma=gamma)
         actions = [{0: "stick", 1: "hit"}.get(chance, "stick") for chance in solution.policy]
-        for source in (named(solution.q), *(dict(zip(STATES, x, strict=True)) for x in (solution.v, actions))):
+        for source in (
+            named(solution.q),
+            *(dict(zip(STATES, x, strict=True)) for x in (solution.v, actions)),
+        ):
             assert bugs(grade(read_table(source), gamma=gamma)) == [], policy
 
 
@@ -122,7 +128,9 @@ def test_values_that_fit_nothing_are_not_called_sound(q):
 
 def test_swaps_in_a_policy():
     words = np.where(solver.best().policy, "hit", "stick")
-    opposite = {state: "hit" if word == "stick" else "stick" for state, word in zip(STATES, words, strict=True)}
+    opposite = {
+        state: "hit" if word == "stick" else "stick" for state, word in zip(STATES, words, strict=True)
+    }
     inverted = {(s, d, not a): word for (s, d, a), word in zip(STATES, words, strict=True)}
     aceless = {(s, d): word for (s, d, a), word in zip(STATES, words, strict=True) if not a}
     found = [bugs(grade(read_table(policy))) for policy in (opposite, inverted, aceless)]

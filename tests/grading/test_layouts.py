@@ -128,12 +128,16 @@ def test_a_swap_is_a_layout_in_an_array_and_a_bug_where_it_is_named(q):
     swapped = as_array(q[:, ::-1], aces=(1, 0))
     assert codes(swapped) == []
     assert "a usable ace is 0; action 0 is hit" in read_table(swapped).layout
-    named = {(s, d, 1 - a): {"stick": hit, "hit": stick} for (s, d, a), (stick, hit) in zip(STATES, q, strict=True)}
+    named = {
+        (s, d, 1 - a): {"stick": hit, "hit": stick} for (s, d, a), (stick, hit) in zip(STATES, q, strict=True)
+    }
     assert codes(named) == ["actions-swapped", "ace-swapped"]
 
 
 def test_an_inverted_flag_is_not_explained_by_taking_it_for_the_action(q):
-    inverted = {(s, d, 1 - a, action): q[n, action] for n, (s, d, a) in enumerate(STATES) for action in (0, 1)}
+    inverted = {
+        (s, d, 1 - a, action): q[n, action] for n, (s, d, a) in enumerate(STATES) for action in (0, 1)
+    }
     assert codes(inverted) == ["ace-swapped"]
     np.testing.assert_array_equal(read_table(inverted, "soft=0").estimates.q, q)
 
@@ -167,7 +171,9 @@ def test_alternatives_and_partial_overrides(q):
     assert "action 0 is hit" in forced.layout
 
 
-@pytest.mark.parametrize(("layout", "cause"), [("hit=2", "not part of a layout"), ("axes=ace,sum", "not suit")])
+@pytest.mark.parametrize(
+    ("layout", "cause"), [("hit=2", "not part of a layout"), ("axes=ace,sum", "not suit")]
+)
 def test_a_wrong_override_is_refused(q, layout, cause):
     with pytest.raises(InputError, match=cause):
         read_table(as_array(q), layout)

@@ -40,9 +40,9 @@ def chart_grid(rows: Rows) -> Grid | None:
             # An unquoted "A,7" makes the row one cell longer.
             spill = int(
                 cells[0].lower() == "a"
-                or len(cells) > start + len(cards)
+                or (len(cells) > start + len(cards)
                 and cells[1].isdecimal()
-                and bool(cells[-1])
+                and bool(cells[-1]))
             )
             labels, plays = cells[: start + spill], cells[start + spill :]
             hands, is_pair = _hands(labels, section)

@@ -61,8 +61,8 @@ def _is_data(cells: list[str]) -> bool:
     labels = [label_of(part) for cell in cells[:5] for part in parts_of(cell)[:4] or ("",)]
     opening = sum(label is not None for label in labels[:3])
     return (
-        opening >= 2
-        and any(isinstance(label, int) and label > 1 for label in labels)
+        (opening >= 2
+        and any(isinstance(label, int) and label > 1 for label in labels))
         or (len(labels) > 3 and None not in labels[:3])
     )
 

@@ -22,7 +22,12 @@ _RECENT_FILES = 8
 
 class Documents:
     def __init__(
-        self, model: Model, playback: Playback, navigation: Navigation, training: Training, settings: storage.Settings
+        self,
+        model: Model,
+        playback: Playback,
+        navigation: Navigation,
+        training: Training,
+        settings: storage.Settings,
     ) -> None:
         self._model, self._playback, self._navigation, self._training = model, playback, navigation, training
         self._settings = settings
@@ -48,7 +53,11 @@ class Documents:
             self.unshelved.append(earlier)
             self._write(lambda: storage.shelve(earlier), lambda: self.unshelved.remove(earlier))
             offer = ("Bring it back", lambda: self.adopt(earlier))
-            model.tell(Notice(f"Your run of {earlier.episodes:,} episodes is under File > Earlier runs.", offer=offer))
+            model.tell(
+                Notice(
+                    f"Your run of {earlier.episodes:,} episodes is under File > Earlier runs.", offer=offer
+                )
+            )
         model.history, model.before_latest, model.setup_is_valid = history, None, True
         model.limit = max(model.limit, history.episodes)
         self._expendable = history if expendable else None

@@ -119,7 +119,9 @@ class Job(QObject):
 
     def _show_progress(self) -> None:
         if self._worker and time.monotonic() - self._worker.began > _QUIET_SECONDS:
-            self._model.busy = self._busy = Notice(self._label, False, ("Cancel", self.cancel), self._worker.share)
+            self._model.busy = self._busy = Notice(
+                self._label, False, ("Cancel", self.cancel), self._worker.share
+            )
             self._model.announce(Aspect.NOTICE)
 
 

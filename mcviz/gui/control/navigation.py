@@ -43,7 +43,9 @@ class Navigation(QObject):
 
         def seek(worker: Worker) -> Replay:
             first = history.checkpoint_before(episode - 1).episodes
-            return history.replay(episode, lambda done: worker.progress((done - first) / (episode - first)), near)
+            return history.replay(
+                episode, lambda done: worker.progress((done - first) / (episode - first)), near
+            )
 
         self.job.start(seek, lambda replay: self._arrive(replay, play), label=f"Seeking episode {episode:,}")
 
@@ -51,7 +53,9 @@ class Navigation(QObject):
         """Show the nearest checkpoint at once; its hand follows."""
         checkpoints = self._model.history.checkpoints[1:]
         if checkpoints:
-            self._settle_on(min(checkpoints, key=lambda kept: max(kept.episodes / episode, episode / kept.episodes)))
+            self._settle_on(
+                min(checkpoints, key=lambda kept: max(kept.episodes / episode, episode / kept.episodes))
+            )
 
     def nudge(self, milestones: int) -> None:
         if self._model.history.episodes:
@@ -80,7 +84,9 @@ class Navigation(QObject):
             def progress(episode: int) -> None:
                 worker.progress(min(abs(episode - origin) / max(span, 1), 1))
 
-            return find_episode(history, mark, origin, backwards=backwards, state=state, progress=progress, near=near)
+            return find_episode(
+                history, mark, origin, backwards=backwards, state=state, progress=progress, near=near
+            )
 
         def found(episode: int | None) -> None:
             if episode is None:

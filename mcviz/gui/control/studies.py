@@ -25,7 +25,9 @@ class Studies:
 
         self._model.figure_name, self._model.figure_seed = name, seed
         self._show_figure(None)
-        self.figure_job.start(compute, self._show_figure, partial=self._show_figure, label=f"Computing figure {name}")
+        self.figure_job.start(
+            compute, self._show_figure, partial=self._show_figure, label=f"Computing figure {name}"
+        )
 
     def compare(self, setups: Sequence[Setup], seeds: int, episodes: int, loss: float) -> None:
         def compute(worker: Worker) -> Comparison:

@@ -15,7 +15,9 @@ class Tutor:
         self.job = Job(model)
 
     def begin(self, lesson: Lesson, index: int = 0) -> None:
-        self.job.start(lambda worker: stage(lesson, index, worker.progress), self._enter, label="Preparing the lesson")
+        self.job.start(
+            lambda worker: stage(lesson, index, worker.progress), self._enter, label="Preparing the lesson"
+        )
 
     def forward(self) -> None:
         model, scene = self._model, self._model.scene

@@ -51,7 +51,12 @@ def _suit_path(suit: str) -> QPainterPath:
     path.setFillRule(Qt.FillRule.WindingFill)
     if suit == "diamonds":
         path.moveTo(0, -1.1)
-        for x, y, bend in ((0.85, 0, (0.36, -0.48)), (0, 1.1, (0.36, 0.48)), (-0.85, 0, (-0.36, 0.48)), (0, -1.1, (-0.36, -0.48))):
+        for x, y, bend in (
+            (0.85, 0, (0.36, -0.48)),
+            (0, 1.1, (0.36, 0.48)),
+            (-0.85, 0, (-0.36, 0.48)),
+            (0, -1.1, (-0.36, -0.48)),
+        ):
             path.quadTo(*bend, x, y)
         return path
     if suit == "clubs":
@@ -88,7 +93,9 @@ def draw_card(painter: QPainter, face: Face | None) -> None:
         return
     colour = _SUIT_COLOURS[face.suit]
     for _ in range(2):
-        Writer(painter, 19 if face.rank == "10" else 24, colour, True)(-35 if face.rank == "10" else -37, -54, face.rank)
+        Writer(painter, 19 if face.rank == "10" else 24, colour, True)(
+            -35 if face.rank == "10" else -37, -54, face.rank
+        )
         _pip(painter, face.suit, -37, -33, 6.5)
         painter.rotate(180)
     if face.rank == "A":

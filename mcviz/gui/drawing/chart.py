@@ -29,7 +29,10 @@ class ChartDrawing(Drawing[Chart]):
 
     def present(self, plot: Chart, look: Look) -> None:
         super().present(plot, look)
-        self._x_range, self._y_range = np.log10(plot.x_range).tolist(), self._scaled(np.array(plot.y_range)).tolist()
+        self._x_range, self._y_range = (
+            np.log10(plot.x_range).tolist(),
+            self._scaled(np.array(plot.y_range)).tolist(),
+        )
         framing = (self._frame(), self._x_range, self._y_range)
         if framing != self._framing:
             self._framing = framing
@@ -86,14 +89,24 @@ class ChartDrawing(Drawing[Chart]):
             return [(power, f"{10.0**power:g}" if power > -4 else f"1e−{-power}") for power in powers]
         unit = 10.0 ** math.floor(math.log10((high - low) / most))
         step = next(unit * n for n in (1, 2, 5, 10) if (high - low) / (unit * n) <= most)
-        return [(n * step, plain(n * step)) for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+        return [
+            (n * step, plain(n * step))
+            for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        ]
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         plot, theme, size, frame = self.plot, self.theme, self.px(11), self._frame()
         title_size = size_to_fit(plot.title, area.width() - 8, self.px(12), True)
         Writer(painter, title_size, theme.ink, True)(4, 0.9 * size, plot.title, LEFT)
         if not plot.series:
-            paragraph(painter, area.adjusted(size, 2 * size, -size, -size), plot.placeholder, self.px(12), theme.muted, centred=True)
+            paragraph(
+                painter,
+                area.adjusted(size, 2 * size, -size, -size),
+                plot.placeholder,
+                self.px(12),
+                theme.muted,
+                centred=True,
+            )
             return
         (left, right), (low, high) = self._x_range, self._y_range
 
@@ -101,10 +114,16 @@ class ChartDrawing(Drawing[Chart]):
             return float(frame.left() + (power - left) / (right - left) * frame.width())
 
         every = math.ceil((right - left) * 3.1 * size / max(frame.width(), 1))
-        x_ticks = [(across(power), short_count(10.0**power)) for power in range(math.ceil(left), math.floor(right + 1e-9) + 1, every)]
+        x_ticks = [
+            (across(power), short_count(10.0**power))
+            for power in range(math.ceil(left), math.floor(right + 1e-9) + 1, every)
+        ]
         if bars := [series for series in plot.series if series.style == "bars"]:
             x_ticks = [(across(math.log10(x)), plain(x)) for x in bars[0].x]
-        y_ticks = [(frame.bottom() - (y - low) / (high - low) * frame.height(), text) for y, text in self._y_ticks(frame)]
+        y_ticks = [
+            (frame.bottom() - (y - low) / (high - low) * frame.height(), text)
+            for y, text in self._y_ticks(frame)
+        ]
         rule = QColor(theme.line)
         for x, _ in x_ticks:
             painter.fillRect(QRectF(round(x), round(frame.top()), 1, round(frame.height())), rule)

@@ -53,17 +53,36 @@ class FeltDrawing(Drawing[Felt]):
         previous = self.plot.previous
         dealer, player = deal.dealer_cards[: frame.dealer_cards], deal.player_cards[: frame.player_cards]
         showing = str(hand_of(dealer)) if frame.hole_up else f"shows {card_name(dealer[0])}"
-        self._draw_hand(painter, rows[0], "Dealer", showing, dealer, previous.dealer_cards if previous else 0, deal.looks)
-        self._draw_hand(painter, rows[1], "Player", str(hand_of(player)), player, previous.player_cards if previous else 0, deal.looks)
+        self._draw_hand(
+            painter, rows[0], "Dealer", showing, dealer, previous.dealer_cards if previous else 0, deal.looks
+        )
+        self._draw_hand(
+            painter,
+            rows[1],
+            "Player",
+            str(hand_of(player)),
+            player,
+            previous.player_cards if previous else 0,
+            deal.looks,
+        )
         self._draw_caption(painter, caption, deal, frame)
 
     def _draw_hand(
-        self, painter: QPainter, row: QRectF, name: str, total: str, cards: list[int], settled: int, looks: int
+        self,
+        painter: QPainter,
+        row: QRectF,
+        name: str,
+        total: str,
+        cards: list[int],
+        settled: int,
+        looks: int,
     ) -> None:
         size = self.px(12)
         left = 7.4 * size
         Writer(painter, size, _PALE_CHALK)(size, row.center().y() - 0.85 * size, name, LEFT)
-        Writer(painter, size_to_fit(total, left - 1.5 * size, self.px(16), True), _CHALK, True)(size, row.center().y() + 0.65 * size, total, LEFT)
+        Writer(painter, size_to_fit(total, left - 1.5 * size, self.px(16), True), _CHALK, True)(
+            size, row.center().y() + 0.65 * size, total, LEFT
+        )
         scale = min((row.height() - 8) / HEIGHT, (row.width() - left) / (2.8 * WIDTH))
         room = row.width() - left - WIDTH * scale - size
         spacing = min(1.07 * WIDTH * scale, room / max(len(cards) - 1, 1))
@@ -71,14 +90,24 @@ class FeltDrawing(Drawing[Felt]):
             home = QPointF(left + WIDTH * scale / 2 + index * spacing, row.center().y())
             # The opening cards leave the shoe one after another.
             delay = 0.0 if settled else 0.3 * index + 0.15 * (name == "Dealer")
-            arrival = 1.0 if index < settled else min((self.plot.progress - delay) / (1.0 if settled else 0.55), 1)
+            arrival = (
+                1.0 if index < settled else min((self.plot.progress - delay) / (1.0 if settled else 0.55), 1)
+            )
             painter.save()
             if index >= len(cards) or arrival <= 0:
                 painter.translate(home)
-                rounded(painter, QRectF(-WIDTH / 2 * scale, -HEIGHT / 2 * scale, WIDTH * scale, HEIGHT * scale), 6, None, pen("#40ffffff", 1.5, True))
+                rounded(
+                    painter,
+                    QRectF(-WIDTH / 2 * scale, -HEIGHT / 2 * scale, WIDTH * scale, HEIGHT * scale),
+                    6,
+                    None,
+                    pen("#40ffffff", 1.5, True),
+                )
             else:
                 to_go = 1 - _EASE.valueForProgress(arrival)
-                painter.translate(home + (QPointF(row.width() + WIDTH * scale, -row.height() / 2) - home) * to_go)
+                painter.translate(
+                    home + (QPointF(row.width() + WIDTH * scale, -row.height() / 2) - home) * to_go
+                )
                 painter.rotate(35 * to_go)
                 turn = self._hole_turn() if name == "Dealer" and index == 1 else 1.0
                 painter.scale(scale * max(abs(turn), 0.02), scale)
@@ -96,11 +125,18 @@ class FeltDrawing(Drawing[Felt]):
         size = self.px(12)
         if frame.settled:
             chip = QRectF(area.right() - 4.4 * size, area.center().y() - 1.2 * size, 4.4 * size, 2.4 * size)
-            rounded(painter, chip, 1.2 * size, SPOTLIGHT if deal.reward > 0 else "#ffb3c1" if deal.reward < 0 else "#dfe7ee")
+            rounded(
+                painter,
+                chip,
+                1.2 * size,
+                SPOTLIGHT if deal.reward > 0 else "#ffb3c1" if deal.reward < 0 else "#dfe7ee",
+            )
             reward = "+" * (deal.reward > 0) + plain(deal.reward)
             Writer(painter, self.px(17), DARK_INK, True)(chip.center().x(), chip.center().y(), reward)
             area = area.adjusted(0, 0, -chip.width() - 4, 0)
         x, y = area.left() + 2, area.center().y()
         heading = size_to_fit(frame.caption, area.width(), self.px(14), True)
         Writer(painter, heading, _CHALK, True)(x, y - 0.75 * size * bool(frame.detail), frame.caption, LEFT)
-        Writer(painter, size_to_fit(frame.detail, area.width(), size), _PALE_CHALK)(x, y + 0.85 * size, frame.detail, LEFT)
+        Writer(painter, size_to_fit(frame.detail, area.width(), size), _PALE_CHALK)(
+            x, y + 0.85 * size, frame.detail, LEFT
+        )

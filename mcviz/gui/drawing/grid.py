@@ -34,7 +34,12 @@ def draw_table(
         size -= 1
     centres = [area.top() + (row + 0.5) * line for row in range(len(rows) + 1)]
     if lit_row is not None:
-        rounded(painter, QRectF(area.left(), area.top() + (lit_row + 1) * line + 1, area.width(), line - 1), 4, theme.tint)
+        rounded(
+            painter,
+            QRectF(area.left(), area.top() + (lit_row + 1) * line + 1, area.width(), line - 1),
+            4,
+            theme.tint,
+        )
     painter.fillRect(QRectF(area.left(), round(area.top() + line) - 1, area.width(), 1), QColor(theme.line))
     for row, (y, texts) in enumerate(zip(centres, (header, *rows), strict=True)):
         write, x = Writer(painter, size, theme.ink if row else theme.muted), area.left() + 4
@@ -51,6 +56,13 @@ class GridDrawing(Drawing[Grid]):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         size = self.px(13)
         rows = [(f"{number}. {name}", *rest) for number, (name, *rest) in enumerate(self.plot.rows, 1)]
-        centres = draw_table(painter, area.adjusted(2.2 * size, 0, -size, 0), self.theme, size, self.plot.header, rows)
+        centres = draw_table(
+            painter, area.adjusted(2.2 * size, 0, -size, 0), self.theme, size, self.plot.header, rows
+        )
         for colour, y in enumerate(centres):
-            rounded(painter, QRectF(0.6 * size, y - 0.2 * size, 1.4 * size, 0.4 * size), 2, self.theme.colour(colour))
+            rounded(
+                painter,
+                QRectF(0.6 * size, y - 0.2 * size, 1.4 * size, 0.4 * size),
+                2,
+                self.theme.colour(colour),
+            )

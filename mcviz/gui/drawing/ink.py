@@ -70,19 +70,29 @@ class Writer:
 
 
 def paragraph(
-    painter: QPainter, area: QRectF, text: str, size: int, colour: str, centred: bool = False, bold: bool = False
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    size: int,
+    colour: str,
+    centred: bool = False,
+    bold: bool = False,
 ) -> None:
     """Wrapped text, made smaller if it would not fit."""
     alignment = Qt.AlignmentFlag.AlignCenter if centred else Qt.AlignmentFlag.AlignVCenter
     flags = alignment.value | Qt.TextFlag.TextWordWrap.value
-    while size > 7 and QFontMetricsF(font(size, bold)).boundingRect(area, flags, text).height() > area.height():
+    while (
+        size > 7 and QFontMetricsF(font(size, bold)).boundingRect(area, flags, text).height() > area.height()
+    ):
         size -= 1
     painter.setFont(font(size, bold))
     painter.setPen(pen(colour))
     painter.drawText(area, flags, text)
 
 
-def rounded(painter: QPainter, area: QRectF, radius: float, fill: str | None, outline: QPen | None = None) -> None:
+def rounded(
+    painter: QPainter, area: QRectF, radius: float, fill: str | None, outline: QPen | None = None
+) -> None:
     painter.setPen(outline or Qt.PenStyle.NoPen)
     painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(area, radius, radius)

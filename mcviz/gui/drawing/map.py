@@ -13,7 +13,18 @@ from mcviz.core.tables import V
 from mcviz.core.wording import signed
 from mcviz.gui.drawing.base import Drawing
 from mcviz.gui.drawing.ink import LEFT, RIGHT, Writer, paragraph, pen, rounded, size_to_fit
-from mcviz.gui.theme import DARK_INK, HIT_FILL, LIGHT_INK, MISMATCH, SPOTLIGHT, STICK_FILL, Theme, ink_on, ramp, ramp_steps
+from mcviz.gui.theme import (
+    DARK_INK,
+    HIT_FILL,
+    LIGHT_INK,
+    MISMATCH,
+    SPOTLIGHT,
+    STICK_FILL,
+    Theme,
+    ink_on,
+    ramp,
+    ramp_steps,
+)
 
 _ERROR_RANGE = 0.2
 _FILLS = {"S": QColor(STICK_FILL), "H": QColor(HIT_FILL), "~": QColor("#c9c3b6")}
@@ -51,8 +62,12 @@ def cells(plot: Map, states: np.typing.NDArray[np.intp]) -> list[Cell]:
         close = plot.estimates.too_close if plot.marks_close_calls else np.zeros_like(known)
         differs = np.zeros_like(known) if plot.exact is None else abs(policy - plot.exact.policy) >= 0.5
         return [
-            Cell(letter + "?" * unsure, (_PALE_FILLS if unsure else _FILLS)[letter], wrong) if seen else Cell("", None)
-            for letter, seen, unsure, wrong in zip(*(each[states].tolist() for each in (letters, known, close, differs)), strict=True)
+            Cell(letter + "?" * unsure, (_PALE_FILLS if unsure else _FILLS)[letter], wrong)
+            if seen
+            else Cell("", None)
+            for letter, seen, unsure, wrong in zip(
+                *(each[states].tolist() for each in (letters, known, close, differs)), strict=True
+            )
         ]
     values, colours = numbers(plot)[states], ramp(plot.shows)
     steps = ramp_steps(np.log10(values) if plot.shows == "visits" else values, *_scale(plot))
@@ -65,7 +80,11 @@ def cells(plot: Map, states: np.typing.NDArray[np.intp]) -> list[Cell]:
 def _short(value: float, shows: str) -> str:
     if shows == "visits":
         return short_count(float(f"{value:.2g}") if value >= 1000 else value)
-    return signed(value, 2 if abs(value) < 0.995 else 1 if abs(value) < 9.95 else 0).lstrip("+").replace("0.", ".")
+    return (
+        signed(value, 2 if abs(value) < 0.995 else 1 if abs(value) < 9.95 else 0)
+        .lstrip("+")
+        .replace("0.", ".")
+    )
 
 
 def draw_cells(painter: QPainter, theme: Theme, placed: list[tuple[QRectF, Cell]], size: int) -> None:
@@ -76,7 +95,11 @@ def draw_cells(painter: QPainter, theme: Theme, placed: list[tuple[QRectF, Cell]
         if cell.differs:
             rounded(painter, box.adjusted(1, 1, -1, -1), box.height() / 2 - 1, MISMATCH)
         if cell.fill:
-            ink = LIGHT_INK if cell.differs else inks.get(id(cell.fill)) or inks.setdefault(id(cell.fill), ink_on(cell.fill))
+            ink = (
+                LIGHT_INK
+                if cell.differs
+                else inks.get(id(cell.fill)) or inks.setdefault(id(cell.fill), ink_on(cell.fill))
+            )
             by_ink[ink].append((box.center(), cell.text))
     for ink, texts in by_ink.items():
         write = Writer(painter, size, ink)
@@ -101,26 +124,47 @@ class MapDrawing(Drawing[Map]):
         return next((self._box(*place) for place in np.argwhere(self._states == state).tolist()), None)
 
     def _box(self, row: int, column: int) -> QRectF:
-        return QRectF(self._left + column * self._width, self._top + row * self._height, self._width - 1, self._height - 1)
+        return QRectF(
+            self._left + column * self._width,
+            self._top + row * self._height,
+            self._width - 1,
+            self._height - 1,
+        )
 
     def state_at(self, point: QPointF) -> int | None:
         self._place()
         row, column = (point.y() - self._top) // self._height, (point.x() - self._left) // self._width
-        return int(self._states[int(row), int(column)]) if 0 <= row < len(self._states) and 0 <= column < 10 else None
+        return (
+            int(self._states[int(row), int(column)])
+            if 0 <= row < len(self._states) and 0 <= column < 10
+            else None
+        )
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         self._place()
         contents = cells(self.plot, self._states.ravel())
         widest = "H?" if self.plot.shows == "policy" else "−.88" if self.plot.shows != "visits" else "888k"
         size = size_to_fit(widest, self._width - 2, min(int(self._height * 0.72) + 1, self.px(14)))
-        draw_cells(painter, self.theme, [(self._box(*divmod(n, 10)), cell) for n, cell in enumerate(contents)], size)
+        draw_cells(
+            painter, self.theme, [(self._box(*divmod(n, 10)), cell) for n, cell in enumerate(contents)], size
+        )
         self._draw_axes(painter)
         look = self.look
-        for state, colour in ((look.selected, self.theme.ink), (look.hovered, self.theme.accent), (look.lit, SPOTLIGHT)):
+        for state, colour in (
+            (look.selected, self.theme.ink),
+            (look.hovered, self.theme.accent),
+            (look.lit, SPOTLIGHT),
+        ):
             if state is not None and (box := self.cell_box(state)):
                 if colour == SPOTLIGHT:
                     rounded(painter, box.adjusted(-2, -2, 2, 2), 3, None, pen(DARK_INK, 6))
-                rounded(painter, box.adjusted(-1, -1, 1, 1) if colour != SPOTLIGHT else box.adjusted(-2, -2, 2, 2), 3, None, pen(colour, 3 if colour == SPOTLIGHT else 2))
+                rounded(
+                    painter,
+                    box.adjusted(-1, -1, 1, 1) if colour != SPOTLIGHT else box.adjusted(-2, -2, 2, 2),
+                    3,
+                    None,
+                    pen(colour, 3 if colour == SPOTLIGHT else 2),
+                )
         if self.pointer is not None and look.hovered is not None:
             self.draw_tip(painter, self.pointer, f"{STATES[look.hovered]}: {self._describe(look.hovered)}")
 
@@ -128,11 +172,21 @@ class MapDrawing(Drawing[Map]):
         known = self.plot.estimates
         if self.plot.shows != "policy":
             value = numbers(self.plot)[state]
-            return "nothing yet" if np.isnan(value) else f"{value:,.0f} visits" if self.plot.shows == "visits" else signed(value, 4)
+            return (
+                "nothing yet"
+                if np.isnan(value)
+                else f"{value:,.0f} visits"
+                if self.plot.shows == "visits"
+                else signed(value, 4)
+            )
         if not known.visited[state]:
             return "not visited"
         if np.isnan(known.q[state]).all():
-            return f"V {signed(known.v[state])}" if np.isnan(known.policy[state]) else f"hits {known.policy[state]:.0%}"
+            return (
+                f"V {signed(known.v[state])}"
+                if np.isnan(known.policy[state])
+                else f"hits {known.policy[state]:.0%}"
+            )
         return f"stick {signed(known.q[state, 0], 2)}, hit {signed(known.q[state, 1], 2)}"
 
     def _draw_axes(self, painter: QPainter) -> None:
@@ -141,7 +195,11 @@ class MapDrawing(Drawing[Map]):
         write = Writer(painter, size, self.theme.muted)
         write(self._left + width / 2, bottom + 2 * size, "Dealer showing")
         write.turned(self._left - 2.45 * size, (self._top + bottom) / 2, "Player sum", -90)
-        write = Writer(painter, min(size, max(self._height, 8), size_to_fit("10", self._width + 2, size)), self.theme.muted)
+        write = Writer(
+            painter,
+            min(size, max(self._height, 8), size_to_fit("10", self._width + 2, size)),
+            self.theme.muted,
+        )
         for column in range(10):
             write(self._left + (column + 0.5) * self._width, bottom + 0.7 * size, card_name(column + 1))
         for row in range(0, rows, 1 if self._height >= 8 else 3):
@@ -183,8 +241,18 @@ class MapKeyDrawing(Drawing[MapKey]):
             painter.fillRect(QRectF(bar.left(), bar.top() + row * step, bar.width(), step + 1), colour)
         low, high = _scale(plot)
         write = Writer(painter, size, self.theme.muted)
-        write(bar.left(), bar.top() - size, {"values": "V", "error": "V − exact", "visits": "visits"}[plot.shows], LEFT)
+        write(
+            bar.left(),
+            bar.top() - size,
+            {"values": "V", "error": "V − exact", "visits": "visits"}[plot.shows],
+            LEFT,
+        )
         for value in {low, 0, high}:
             y = bar.bottom() - 0.4 * size - (value - low) / (high - low) * (bar.height() - 0.8 * size)
-            write(bar.right() + 5, y, short_count(10**value) if plot.shows == "visits" else signed(value, 1) if value else "0", LEFT)
+            write(
+                bar.right() + 5,
+                y,
+                short_count(10**value) if plot.shows == "visits" else signed(value, 1) if value else "0",
+                LEFT,
+            )
         return bar.bottom()

@@ -74,8 +74,12 @@ class Sheet(pg.GraphicsView):
             for drawing in self.drawings:
                 self.addItem(drawing)
         drawings = iter(self.drawings)
-        for row, (top, row_height) in zip(rows, _spans(list(self.figure.heights or [1] * len(rows)), height), strict=True):
-            for plot, (left, plot_width) in zip(row, _spans([plot.width for plot in row], width), strict=True):
+        for row, (top, row_height) in zip(
+            rows, _spans(list(self.figure.heights or [1] * len(rows)), height), strict=True
+        ):
+            for plot, (left, plot_width) in zip(
+                row, _spans([plot.width for plot in row], width), strict=True
+            ):
                 drawing = next(drawings)
                 drawing.setGeometry(QRectF(left, top, plot_width, row_height))
                 drawing.present(plot, self.look)
@@ -97,7 +101,9 @@ class Sheet(pg.GraphicsView):
         return state
 
     def _over_surface(self, position: QPointF) -> bool:
-        return any(isinstance(each, SurfaceDrawing) and each.geometry().contains(position) for each in self.drawings)
+        return any(
+            isinstance(each, SurfaceDrawing) and each.geometry().contains(position) for each in self.drawings
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.figure:

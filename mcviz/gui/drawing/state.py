@@ -37,7 +37,9 @@ def facts(card: StateCard) -> list[list[str]]:
         rows.append(["Exact", *(signed(value, digits) for value in exact)])
     if known.counts is not None:
         counts = known.counts[:, card.state]
-        rows.append(["Visits", *(f"{count:,.0f}" if count < 10**5 else short_count(count) for count in counts)])
+        rows.append(
+            ["Visits", *(f"{count:,.0f}" if count < 10**5 else short_count(count) for count in counts)]
+        )
         if known.sample_sizes is not None and (known.sample_sizes[:, card.state] < counts - 0.5).any():
             sizes = known.sample_sizes[:, card.state]
             rows.append(["Effective", *(NO_VALUE if np.isnan(size) else short_count(size) for size in sizes)])

@@ -73,7 +73,9 @@ class SurfaceDrawing(Drawing[Surface]):
         floor = self._project(self._x, self._y, _FLOOR)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(self.theme.window))
-        painter.drawConvexPolygon([QPointF(*floor[row, column]) for row, column in ((0, 0), (0, -1), (-1, -1), (-1, 0))])
+        painter.drawConvexPolygon(
+            [QPointF(*floor[row, column]) for row, column in ((0, 0), (0, -1), (-1, -1), (-1, 0))]
+        )
         lines = [*np.hstack([floor[0], floor[-1]]).tolist(), *np.hstack([floor[:, 0], floor[:, -1]]).tolist()]
         # The two far walls carry the value's grid lines.
         far = int(self._turned(*_CORNERS.T)[1].argmax())
@@ -101,7 +103,9 @@ class SurfaceDrawing(Drawing[Surface]):
         order = order[~np.isnan(heights[order])]
         painter.setPen(pen(translucent(DARK_INK, 0.3), 0))
         quads = corners_of(self._pixels).reshape(-1, 8)[order].tolist()
-        for (a, b, c, d, e, f, g, h), step in zip(quads, ramp_steps(heights[order], _FLOOR, top), strict=True):
+        for (a, b, c, d, e, f, g, h), step in zip(
+            quads, ramp_steps(heights[order], _FLOOR, top), strict=True
+        ):
             painter.setBrush(colours[step])
             painter.drawConvexPolygon([QPointF(a, b), QPointF(c, d), QPointF(e, f), QPointF(g, h)])
 
@@ -114,7 +118,9 @@ class SurfaceDrawing(Drawing[Surface]):
             feet = self._project(self._x[alone], self._y[alone], _FLOOR)[by_depth].tolist()
             heads, radius = self._pixels[alone][by_depth].tolist(), self.px(11) * 0.3
             painter.setPen(pen(self.theme.faint))
-            for foot, head, step in zip(feet, heads, ramp_steps(self._values[alone][by_depth], _FLOOR, top), strict=True):
+            for foot, head, step in zip(
+                feet, heads, ramp_steps(self._values[alone][by_depth], _FLOOR, top), strict=True
+            ):
                 painter.drawLine(QLineF(*foot, *head))
                 painter.setBrush(colours[step])
                 painter.drawEllipse(QPointF(*head), radius, radius)
@@ -130,7 +136,11 @@ class SurfaceDrawing(Drawing[Surface]):
         near_column = 0 if floor[0, 0, 1] > floor[0, -1, 1] else -1
         axes = (
             ("Dealer showing", floor[near_row], [card_name(card) for card in range(1, 11)]),
-            ("Player sum", floor[:, near_column], [str(STATES[state].player_sum) for state in self._states[:, 0]]),
+            (
+                "Player sum",
+                floor[:, near_column],
+                [str(STATES[state].player_sum) for state in self._states[:, 0]],
+            ),
         )
         write, middle = Writer(painter, size, self.theme.muted), (floor[0, 0] + floor[-1, -1]) / 2
         for title, edge, labels in axes:
@@ -141,22 +151,37 @@ class SurfaceDrawing(Drawing[Surface]):
             centre = (edge[0] + edge[-1]) / 2
             outward = np.array([-dy, dx]) / length * size
             outward *= 1 if outward @ (centre - middle) > 0 else -1
-            every = next((n for n in (1, 3, 9) if length / (len(labels) - 1) * n > 0.75 * size * len(labels[0]) + 0.35 * size), 9)
+            every = next(
+                (
+                    n
+                    for n in (1, 3, 9)
+                    if length / (len(labels) - 1) * n > 0.75 * size * len(labels[0]) + 0.35 * size
+                ),
+                9,
+            )
             # Labels lean away from the near corner, where the two axes meet.
             lean = np.array([dx, dy]) / length * size * (-0.45 if dy > 0 else 0.45)
-            for (x, y), label in list(zip((edge + outward + lean).tolist(), labels, strict=True))[::-1][::every]:
+            for (x, y), label in list(zip((edge + outward + lean).tolist(), labels, strict=True))[::-1][
+                ::every
+            ]:
                 write(x, y, label)
             x, y = centre + 2.35 * outward
             write.turned(x, y, title, math.degrees(math.atan(dy / dx)) if dx else 90)
 
     def _draw_marks(self, painter: QPainter) -> None:
         look, size = self.look, self.px(11)
-        marks = ((look.selected, self.theme.panel, 0.33), (look.lit, SPOTLIGHT, 0.5), (look.hovered, self.theme.accent, 0.4))
+        marks = (
+            (look.selected, self.theme.panel, 0.33),
+            (look.lit, SPOTLIGHT, 0.5),
+            (look.hovered, self.theme.accent, 0.4),
+        )
         for state, fill, radius in marks:
             for row, column in np.argwhere(self._states == state).tolist():
                 head = QPointF(*self._pixels[row, column])
                 painter.setPen(pen(self.theme.ink, 1, dashed=True))
-                painter.drawLine(QPointF(*self._project(self._x[row, column], self._y[row, column], _FLOOR)), head)
+                painter.drawLine(
+                    QPointF(*self._project(self._x[row, column], self._y[row, column], _FLOOR)), head
+                )
                 painter.setPen(pen(self.theme.ink if fill != SPOTLIGHT else DARK_INK, 1.5))
                 painter.setBrush(QColor(fill))
                 painter.drawEllipse(head, radius * size, radius * size)

@@ -53,11 +53,28 @@ class UpdateDrawing(Drawing[Update]):
 
         box = QRectF(1, len(lines) * height + 6, area.width() - 2, 4.1 * self.px(13))
         notable = bool(remark and remark.notable)
-        rounded(painter, box, 6, translucent(theme.series[1], 0.16) if notable else theme.window, pen(theme.series[1], 1.5) if notable else None)
+        rounded(
+            painter,
+            box,
+            6,
+            translucent(theme.series[1], 0.16) if notable else theme.window,
+            pen(theme.series[1], 1.5) if notable else None,
+        )
         waiting = "Nothing is learned until the hand is over." if plot.frame else plot.setup.kind.summary
-        paragraph(painter, box.adjusted(8, 2, -8, -2), remark.text if remark else waiting, self.px(13), theme.ink if remark else theme.muted)
+        paragraph(
+            painter,
+            box.adjusted(8, 2, -8, -2),
+            remark.text if remark else waiting,
+            self.px(13),
+            theme.ink if remark else theme.muted,
+        )
         if plot.replay and plot.frame:
-            self._draw_steps(painter, QRectF(0, box.bottom() + 3, area.width(), area.height() - box.bottom() - 3), plot.replay, plot.frame)
+            self._draw_steps(
+                painter,
+                QRectF(0, box.bottom() + 3, area.width(), area.height() - box.bottom() - 3),
+                plot.replay,
+                plot.frame,
+            )
 
     def _draw_steps(self, painter: QPainter, area: QRectF, replay: Replay, frame: Frame) -> None:
         setup, remark = replay.setup, frame.remark
@@ -71,7 +88,10 @@ class UpdateDrawing(Drawing[Update]):
                 step = replay.steps[index]
                 numbers[:2] = plain(step.G, 3), plain(step.W, 3)
                 if step.q and (index < remark.step or remark.line >= q_line):
-                    numbers[2:] = plain(step.q.C if tally == "C" else step.q.N), f"{signed(step.q.before)} → {signed(step.q.after)}"
+                    numbers[2:] = (
+                        plain(step.q.C if tally == "C" else step.q.N),
+                        f"{signed(step.q.before)} → {signed(step.q.after)}",
+                    )
             elif frame.snapshot and frame.snapshot.episodes == replay.episode:
                 numbers = [NO_VALUE, NO_VALUE, NO_VALUE, "not reached"]
             rows.append([str(t), f"{STATES[decision.state]}, {ACTION_NAMES[decision.action]}", *numbers])
@@ -81,7 +101,9 @@ class UpdateDrawing(Drawing[Update]):
         first = max(current + 1 - room, 0)
         header = ["t", "state, action", "G", "W", tally, "Q before → after"]
         lit = current - first if remark else None
-        draw_table(painter, area, self.theme, size, header, rows[first : first + room], left_aligned=2, lit_row=lit)
+        draw_table(
+            painter, area, self.theme, size, header, rows[first : first + room], left_aligned=2, lit_row=lit
+        )
 
 
 class VerdictsDrawing(Drawing[Verdicts]):

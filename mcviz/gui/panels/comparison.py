@@ -10,7 +10,19 @@ _VIEWS = {
     "curves": ("Curves", "Error and return over the episodes, as means with bands."),
     "policies": ("Final policies", "The policies that the set-ups end with, side by side."),
 }
-_EMPTY = Figure([[Chart("", [], (1, 10), (0, 1), placeholder="Press Compare to train each set-up on the same deals, over many seeds.")]])
+_EMPTY = Figure(
+    [
+        [
+            Chart(
+                "",
+                [],
+                (1, 10),
+                (0, 1),
+                placeholder="Press Compare to train each set-up on the same deals, over many seeds.",
+            )
+        ]
+    ]
+)
 
 
 class ComparisonPanel(Panel):
@@ -22,10 +34,15 @@ class ComparisonPanel(Panel):
         self.switch = Switch(_VIEWS, lambda view: self.refresh())
         self._caption = label(style="muted", wrap=True)
         self._drawn: tuple[object, Figure] = (None, _EMPTY)
-        self.lay_out(self.switch, STRETCH, action_button(actions["export comparison"], "Export"), below=self._caption)
+        self.lay_out(
+            self.switch, STRETCH, action_button(actions["export comparison"], "Export"), below=self._caption
+        )
 
     def figure(self) -> Figure:
-        comparison, draw = self.model.comparison, curves_figure if self.switch.buttons["curves"].isChecked() else policies_figure
+        comparison, draw = (
+            self.model.comparison,
+            curves_figure if self.switch.buttons["curves"].isChecked() else policies_figure,
+        )
         if comparison and self._drawn[0] != (comparison, draw):
             self._drawn = (comparison, draw), draw(comparison)
         return self._drawn[1]

@@ -21,31 +21,63 @@ class ComparisonSetup(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._setups: list[Setup] = []
-        self.preset = combo("Ready-made comparison", "Fill the list with a ready-made comparison.", {name: each.title for name, each in PRESETS.items()})
+        self.preset = combo(
+            "Ready-made comparison",
+            "Fill the list with a ready-made comparison.",
+            {name: each.title for name, each in PRESETS.items()},
+        )
         self.preset.activated.connect(self._load_preset)
-        self.list = described(QListWidget(wordWrap=True), "Set-ups", "The set-ups to compare. Choose one to edit it below.")
+        self.list = described(
+            QListWidget(wordWrap=True), "Set-ups", "The set-ups to compare. Choose one to edit it below."
+        )
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._show_current)
         self.add = button("Add", "Add a copy of the chosen set-up, to edit below.", self._add)
         self.remove = button("Remove", "Remove the chosen set-up.", self._remove)
-        self.method = combo("Method", "The method of the chosen set-up.", {name: each.title for name, each in METHODS.items()})
+        self.method = combo(
+            "Method", "The method of the chosen set-up.", {name: each.title for name, each in METHODS.items()}
+        )
         self.form = SetupForm(without=("seed",))
         self.method.activated.connect(lambda: self.form.choose_method(self.method.currentData()))
         self.form.edited.connect(self._edit)
-        self.seeds = described(QLineEdit(str(DEFAULT_SEEDS)), "Seeds", "How many seeds each set-up is trained on, counted from 0.")
-        self.episodes = described(QLineEdit(short_count(DEFAULT_EPISODES)), "Episodes", "The length of each run.")
-        self.loss = described(QLineEdit(str(DEFAULT_LOSS)), "Within a loss of", "The table counts the episodes needed to come this close to the optimal return per hand.")
+        self.seeds = described(
+            QLineEdit(str(DEFAULT_SEEDS)),
+            "Seeds",
+            "How many seeds each set-up is trained on, counted from 0.",
+        )
+        self.episodes = described(
+            QLineEdit(short_count(DEFAULT_EPISODES)), "Episodes", "The length of each run."
+        )
+        self.loss = described(
+            QLineEdit(str(DEFAULT_LOSS)),
+            "Within a loss of",
+            "The table counts the episodes needed to come this close to the optimal return per hand.",
+        )
         sizes = QFormLayout(verticalSpacing=4)
         for field in (self.seeds, self.episodes, self.loss):
             sizes.addRow(label(field.accessibleName(), "muted"), field)
             field.returnPressed.connect(self._request)
         self.preset.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.problem = label(style="error", wrap=True)
-        self.start = button("Compare", "Train every set-up on every seed, on all cores.", self._request, "primary")
-        editor = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.start = button(
+            "Compare", "Train every set-up on every seed, on all cores.", self._request, "primary"
+        )
+        editor = QScrollArea(
+            widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        )
         editor.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         editor.setWidget(boxed(column(self.method, self.form, STRETCH)))
-        layout = column(label("Set-ups", "title"), self.preset, self.list, row(self.add, self.remove), editor, sizes, self.problem, self.start, spacing=6)
+        layout = column(
+            label("Set-ups", "title"),
+            self.preset,
+            self.list,
+            row(self.add, self.remove),
+            editor,
+            sizes,
+            self.problem,
+            self.start,
+            spacing=6,
+        )
         layout.setContentsMargins(10, 9, 10, 10)
         self.setLayout(layout)
         self._load_preset()
@@ -56,7 +88,9 @@ class ComparisonSetup(QFrame):
 
     def _list(self, current: int) -> None:
         self.list.clear()
-        self.list.addItems([f"{number}. {setup.describe(with_seed=False)}" for number, setup in enumerate(self._setups, 1)])
+        self.list.addItems(
+            [f"{number}. {setup.describe(with_seed=False)}" for number, setup in enumerate(self._setups, 1)]
+        )
         self.list.setCurrentRow(current)
         self.add.setEnabled(len(self._setups) < MOST_SETUPS)
         self.remove.setEnabled(len(self._setups) > 2)
@@ -84,10 +118,15 @@ class ComparisonSetup(QFrame):
 
     def _request(self) -> None:
         try:
-            seeds, episodes = parse_count(self.seeds.text(), "Seeds"), parse_count(self.episodes.text(), "Episodes")
+            seeds, episodes = (
+                parse_count(self.seeds.text(), "Seeds"),
+                parse_count(self.episodes.text(), "Episodes"),
+            )
             loss = float(self.loss.text().replace(",", "."))
         except ValueError as error:
-            self.problem.setText(str(error) if isinstance(error, InputError) else "The loss must be a number, such as 0.002.")
+            self.problem.setText(
+                str(error) if isinstance(error, InputError) else "The loss must be a number, such as 0.002."
+            )
             self.problem.show()
             return
         self.problem.hide()

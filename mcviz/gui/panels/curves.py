@@ -23,17 +23,27 @@ def curves_figure(model: Model) -> Figure:
         "How far the estimates are from the exact values.",
         "What the greedy policy would earn." if controls else "How much of the game has been seen.",
     )
-    charts = [Chart(title, [], (1, 10), (0, 1), placeholder=hint) for title, hint in zip(titles, hints, strict=True)]
+    charts = [
+        Chart(title, [], (1, 10), (0, 1), placeholder=hint) for title, hint in zip(titles, hints, strict=True)
+    ]
     if curve:
         episodes, errors, visited, _, returns = np.array(curve).T
         x_range, cursor = decades_to(episodes[-1]), model.position if model.position < episodes[-1] else None
         chart = partial(Chart, x_range=x_range, cursor=cursor)
         # Ranges move in whole steps, so that the axes stay still.
         lowest = 10.0 ** math.floor(math.log10(min(max(errors.min(), 1e-9), 0.1)))
-        charts[0] = chart(titles[0], [Series("", episodes, errors, "accent")], y_range=(lowest, max(1, math.ceil(errors.max()))), log_y=True)
+        charts[0] = chart(
+            titles[0],
+            [Series("", episodes, errors, "accent")],
+            y_range=(lowest, max(1, math.ceil(errors.max()))),
+            log_y=True,
+        )
         if controls:
             best = best_return(setup)
-            lines = [Series("greedy", episodes, returns, "good"), Series("best", np.array(x_range), np.full(2, best), "ink", "dashed")]
+            lines = [
+                Series("greedy", episodes, returns, "good"),
+                Series("best", np.array(x_range), np.full(2, best), "ink", "dashed"),
+            ]
             y_range = (math.floor(10 * returns.min()) / 10, max(0, math.ceil(10 * best) / 10))
             charts[1] = chart(titles[1], lines[: 1 if model.view.answers_hidden else 2], y_range=y_range)
         else:

@@ -17,11 +17,16 @@ class FiguresPanel(Panel):
 
     def __init__(self, model: Model, actions: Actions) -> None:
         super().__init__(model)
-        self.seed = described(QSpinBox(maximum=10**9, keyboardTracking=False), "Seed", "Compute the figure from another seed.")
+        self.seed = described(
+            QSpinBox(maximum=10**9, keyboardTracking=False), "Seed", "Compute the figure from another seed."
+        )
         self.seed.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.seed.editingFinished.connect(self._read_seed)
         choices = {
-            name: (f"{name}  {each.title}" if name[0].isdigit() else each.title, f"Compute this figure: {each.title.lower()}.")
+            name: (
+                f"{name}  {each.title}" if name[0].isdigit() else each.title,
+                f"Compute this figure: {each.title.lower()}.",
+            )
             for name, each in FIGURES.items()
         }
         self.switch = Switch(choices, lambda name: self.figure_chosen.emit(name, self.seed.value()))

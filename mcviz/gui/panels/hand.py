@@ -11,7 +11,11 @@ from mcviz.gui.widgets import STRETCH, action_button, boxed, column, described, 
 
 
 def felt(model: Model) -> Felt:
-    invitation = "Press Step, and this table plays a hand." if model.report else "Press Train, and watch it learn hand by hand."
+    invitation = (
+        "Press Step, and this table plays a hand."
+        if model.report
+        else "Press Train, and watch it learn hand by hand."
+    )
     previous = model.frames[model.frame_index - 1] if model.frame_index else None
     return Felt(model.deal, model.frame, previous, model.motion, invitation)
 
@@ -23,15 +27,31 @@ class HandPanel(Panel):
 
     def __init__(self, model: Model, actions: Actions) -> None:
         super().__init__(model)
-        self.episode = described(QLineEdit(maxLength=24), "Episode", "Type an episode number, such as 1234 or 2.5M, to replay it.")
+        self.episode = described(
+            QLineEdit(maxLength=24), "Episode", "Type an episode number, such as 1234 or 2.5M, to replay it."
+        )
         self.episode.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.episode.returnPressed.connect(self._submit)
         self.episode.editingFinished.connect(self.refresh)
         self.find_button = action_button(actions["find"], "Find")
-        transport = [action_button(actions[name]) for name in ("previous episode", "back", "play", "forward", "next episode")]
-        self._replaying = boxed(row(*transport, STRETCH, self.find_button, action_button(actions["practise"], "Play a hand"), spacing=0))
+        transport = [
+            action_button(actions[name])
+            for name in ("previous episode", "back", "play", "forward", "next episode")
+        ]
+        self._replaying = boxed(
+            row(
+                *transport,
+                STRETCH,
+                self.find_button,
+                action_button(actions["practise"], "Play a hand"),
+                spacing=0,
+            )
+        )
         choices = [action_button(actions[name], True, "primary") for name in ("hit", "stick")]
-        leave = [action_button(actions["practise"], "New hand"), action_button(actions["stop practising"], "Done")]
+        leave = [
+            action_button(actions["practise"], "New hand"),
+            action_button(actions["stop practising"], "Done"),
+        ]
         self._practising = boxed(row(*choices, STRETCH, *leave))
         self.lay_out(self.episode, STRETCH, below=column(self._replaying, self._practising))
 

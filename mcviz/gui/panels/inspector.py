@@ -18,10 +18,18 @@ def verdict(model: Model) -> str:
         return "The table says nothing here." if model.report else "Not visited yet."
     if np.isnan(known.policy[state]):
         return "A table of state values chooses no action."
-    action = ACTION_NAMES[int(known.policy[state] > 0.5)] + "s" if known.policy[state] != 0.5 else "flips a coin"
+    action = (
+        ACTION_NAMES[int(known.policy[state] > 0.5)] + "s" if known.policy[state] != 0.5 else "flips a coin"
+    )
     if not model.controls:
         return f"The policy is fixed: it {action if known.policy[state] in (0, 1) else 'may do either'} here."
-    agrees = "" if exact is None else ", as it should" if known.policy[state] == exact.policy[state] else ", unlike the exact solution"
+    agrees = (
+        ""
+        if exact is None
+        else ", as it should"
+        if known.policy[state] == exact.policy[state]
+        else ", unlike the exact solution"
+    )
     if model.report:
         return f"The table {action}{agrees}."
     return f"{'Too close to call' if known.too_close[state] else 'Settled'}: it {action}{agrees}."
@@ -44,7 +52,11 @@ class InspectorPanel(Panel):
         if model.report or not points:
             return Figure([[card]], caption, size=(700, 520))
         episodes = np.array([point.episodes for point in points], float)
-        cells = np.frombuffer(b"".join(point.tables.cells[:V, state].tobytes() for point in points), CELL).reshape(-1, V).T
+        cells = (
+            np.frombuffer(b"".join(point.tables.cells[:V, state].tobytes() for point in points), CELL)
+            .reshape(-1, V)
+            .T
+        )
         values, (_, low, high) = means(cells), intervals(model.setup, cells)
         x_range = decades_to(episodes[-1])
         series = [
@@ -52,12 +64,20 @@ class InspectorPanel(Panel):
             for action, name in enumerate(ACTION_NAMES)
         ]
         if exact := model.exact:
-            series += [Series("", np.array(x_range), np.full(2, q), action, "dashed") for action, q in enumerate(exact.q[state])]
+            series += [
+                Series("", np.array(x_range), np.full(2, q), action, "dashed")
+                for action, q in enumerate(exact.q[state])
+            ]
         cursor = model.position if model.position < episodes[-1] else None
         chart = Chart("Q", series, x_range, (-1.08, highest_value(model.rules) + 0.08), cursor=cursor)
-        header = ["episodes", *(f"{column}_{name}" for column in ("q", "low", "high") for name in ACTION_NAMES)]
+        header = [
+            "episodes",
+            *(f"{column}_{name}" for column in ("q", "low", "high") for name in ACTION_NAMES),
+        ]
         csv = lambda: csv_text(header, zip(episodes.astype(int), *values, *low, *high, strict=True))  # noqa: E731
-        rows: list[list[Plot]] = [[card, chart]] if self.sheet.width() > 1.3 * self.sheet.height() else [[card], [chart]]
+        rows: list[list[Plot]] = (
+            [[card, chart]] if self.sheet.width() > 1.3 * self.sheet.height() else [[card], [chart]]
+        )
         return Figure(rows, caption, csv, size=(1200, 520) if len(rows) == 1 else (640, 900))
 
     def refresh(self) -> None:

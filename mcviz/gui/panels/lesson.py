@@ -16,7 +16,14 @@ class LessonBar(Watcher):
         self.answer = label(style="prose", wrap=True)
         self.forward = action_button(actions["click forward"], "Next", "primary")
         self.back = action_button(actions["click back"], "Back", "")
-        header = row(self._title, STRETCH, action_button(actions["end lesson"], "End lesson"), self.back, self.forward, spacing=6)
+        header = row(
+            self._title,
+            STRETCH,
+            action_button(actions["end lesson"], "End lesson"),
+            self.back,
+            self.forward,
+            spacing=6,
+        )
         layout = column(header, self.text, self.question, self.answer)
         layout.setContentsMargins(14, 7, 8, 10)
         self.setLayout(layout)
@@ -26,8 +33,14 @@ class LessonBar(Watcher):
         if scene:
             self._title.setText(f"{scene.lesson.title}  ·  {scene.index + 1} of {len(scene.lesson.steps)}")
             # The answer takes the text's place, so that the panels keep their room.
-            shown = {self.text: scene.text * (not revealed), self.question: scene.question, self.answer: scene.answer * revealed}
+            shown = {
+                self.text: scene.text * (not revealed),
+                self.question: scene.question,
+                self.answer: scene.answer * revealed,
+            }
             for part, text in shown.items():
                 part.setText(text)
                 part.setVisible(bool(text))
-            self.forward.setText("Reveal" if scene.question and not revealed else "Finish" if scene.is_last else "Next")
+            self.forward.setText(
+                "Reveal" if scene.question and not revealed else "Finish" if scene.is_last else "Next"
+            )

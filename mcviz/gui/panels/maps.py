@@ -25,7 +25,9 @@ def maps_figure(model: Model) -> Figure:
         for ace, title in ACE_TITLES.items()
     ]
     rows = [[*maps, MapKey(maps[0], width=0.33)]]
-    return Figure(rows, model.caption, partial(table_csv, estimates), size=(1200, 700 if view.low_sums else 500))
+    return Figure(
+        rows, model.caption, partial(table_csv, estimates), size=(1200, 700 if view.low_sums else 500)
+    )
 
 
 class MapsPanel(Panel):

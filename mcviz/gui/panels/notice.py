@@ -37,10 +37,14 @@ class NoticeBar(QFrame):
     def place(self) -> None:
         parent, theme = self.parentWidget(), self._model.look.theme
         assert parent
-        wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + theme.px(250 if self.offer.isVisible() else 125)
+        wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + theme.px(
+            250 if self.offer.isVisible() else 125
+        )
         width = min(max(wanted, theme.px(400)), parent.width() * 2 // 3)
         height = self.heightForWidth(width)
-        self.setGeometry((parent.width() - width) // 2, parent.height() - height - theme.px(50), width, height)
+        self.setGeometry(
+            (parent.width() - width) // 2, parent.height() - height - theme.px(50), width, height
+        )
         self.raise_()
 
     def _refresh(self, aspects: Aspect) -> None:

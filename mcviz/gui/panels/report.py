@@ -24,17 +24,31 @@ def report_html(report: Report, theme: Theme) -> str:
         return f'<p><b style="color:{colour}">{escape(title)}</b><br>{body}</p>'
 
     def listed(items: list[str], separator: str) -> str:
-        return separator.join([*items[:_LISTED], *[f"and {len(items) - _LISTED} more"] * (len(items) > _LISTED)])
+        return separator.join(
+            [*items[:_LISTED], *[f"and {len(items) - _LISTED} more"] * (len(items) > _LISTED)]
+        )
 
     parts = [f"<p><b>{escape(report.verdict)}</b></p>"]
-    parts += [section(each.title, escape(each.evidence), theme.alert if each.is_bug else theme.good) for each in report.findings]
+    parts += [
+        section(each.title, escape(each.evidence), theme.alert if each.is_bug else theme.good)
+        for each in report.findings
+    ]
     if report.best_fit:
-        parts.append(section("Best fit", escape(f"{report.best_fit.name}, with a value error of {report.value_error:.4f}.")))
+        parts.append(
+            section(
+                "Best fit", escape(f"{report.best_fit.name}, with a value error of {report.value_error:.4f}.")
+            )
+        )
     if report.wrong_cells:
-        cells = [f"{link(cell.state)}: {cell.cost:.5f}{', a near-tie' * cell.near_tie}" for cell in report.wrong_cells]
+        cells = [
+            f"{link(cell.state)}: {cell.cost:.5f}{', a near-tie' * cell.near_tie}"
+            for cell in report.wrong_cells
+        ]
         parts.append(section("Wrong cells, by cost per hand", listed(cells, "<br>")))
     if report.missing_states:
-        parts.append(section("Missing states", listed([link(state) for state in report.missing_states], ", ")))
+        parts.append(
+            section("Missing states", listed([link(state) for state in report.missing_states], ", "))
+        )
     return "".join([*parts, section("How it was read", escape(report.table.layout))])
 
 
@@ -59,11 +73,19 @@ class ReportPanel(Watcher):
         assert typed
         typed.setPlaceholderText("Read it another way…")
         typed.returnPressed.connect(self._reread)
-        self.rules = combo("Rules", "The rules to grade under.", {rules: f"{rules} rules" for rules in CHOICES["rules"]})
+        self.rules = combo(
+            "Rules", "The rules to grade under.", {rules: f"{rules} rules" for rules in CHOICES["rules"]}
+        )
         self.rules.activated.connect(self._reread)
         for narrow in (self._title, self.reading):
             narrow.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        layout = column(self._title, self.text, self.reading, row(self.rules, action_button(actions["close table"], "Close", "")), spacing=6)
+        layout = column(
+            self._title,
+            self.text,
+            self.reading,
+            row(self.rules, action_button(actions["close table"], "Close", "")),
+            spacing=6,
+        )
         layout.setContentsMargins(10, 9, 8, 8)
         self.setLayout(layout)
         self._shown: tuple[Report | None, Theme | None] = (None, None)

@@ -21,13 +21,17 @@ class SetupPanel(Watcher):
         self.setObjectName("card")
         self._summary = label(style="muted", wrap=True)
         self.form = SetupForm()
-        self.limit = described(QLineEdit(maxLength=24), "Stop at", "Pause at this many episodes, such as 500k or 1B.")
+        self.limit = described(
+            QLineEdit(maxLength=24), "Stop at", "Pause at this many episodes, such as 500k or 1B."
+        )
         self.limit.setSizePolicy(self.form.fields["seed"].sizePolicy())
         self.limit.editingFinished.connect(self._read_limit)
         self.limit.returnPressed.connect(self.limit.clearFocus)
         self.form.form.insertRow(0, label("Stop at", "muted"), self.limit)
         self._shown = model.history.checkpoints[0]
-        scroller = QScrollArea(widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller = QScrollArea(
+            widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        )
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroller.setWidget(boxed(column(self._summary, self.form, STRETCH, spacing=8)))
         layout = column(label("Set-up", "title"), scroller, spacing=6)

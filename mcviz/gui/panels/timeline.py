@@ -29,15 +29,23 @@ class Track(QWidget):
         return self._model.look.theme.px(16)
 
     def x_of(self, episode: float) -> float:
-        return self._inset() + math.log10(max(episode, 1)) / self._decades() * (self.width() - 2 * self._inset())
+        return self._inset() + math.log10(max(episode, 1)) / self._decades() * (
+            self.width() - 2 * self._inset()
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         model, theme = self._model, self._model.look.theme
         size, y = theme.px(11), theme.px(10)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for episode, colour in ((10 ** self._decades(), theme.line), (model.history.episodes, theme.faint), (model.position, theme.accent)):
-                rounded(painter, QRectF(self._inset(), y - 3, self.x_of(episode) - self._inset(), 6), 3, colour)
+            for episode, colour in (
+                (10 ** self._decades(), theme.line),
+                (model.history.episodes, theme.faint),
+                (model.position, theme.accent),
+            ):
+                rounded(
+                    painter, QRectF(self._inset(), y - 3, self.x_of(episode) - self._inset(), 6), 3, colour
+                )
             write = Writer(painter, size, theme.muted)
             for power in range(int(self._decades() + 1e-9) + 1):
                 x = self.x_of(10**power)

@@ -22,13 +22,19 @@ def standings(model: Model) -> list[tuple[str, str]]:
             (signed(report.expected_return, 4), f"a hand; best {signed(report.optimal_return, 4)}"),
         ]
     setup, score, hidden = model.setup, model.score, model.view.answers_hidden
-    episodes = (f"{model.position:,}", "episodes" if model.position == model.history.episodes else f"of {model.history.episodes:,}")
+    episodes = (
+        f"{model.position:,}",
+        "episodes" if model.position == model.history.episodes else f"of {model.history.episodes:,}",
+    )
     if not setup.kind.controls:
         return [episodes, (f"{score.visited:.0%}", "of states visited"), (f"{score.error:.4f}", "error of V")]
     return [
         episodes,
         ("?" if hidden else f"{score.matching}/200", "best ε-soft" if target_epsilon(setup) else "optimal"),
-        (signed(score.expected_return, 4), "a hand" if hidden else f"a hand; best {signed(best_return(setup), 4)}"),
+        (
+            signed(score.expected_return, 4),
+            "a hand" if hidden else f"a hand; best {signed(best_return(setup), 4)}",
+        ),
     ]
 
 
@@ -37,15 +43,32 @@ class Toolbar(Watcher):
 
     def __init__(self, model: Model, actions: Actions) -> None:
         super().__init__(model)
-        self.method = combo("Method", "The Monte Carlo method.", {name: each.title for name, each in METHODS.items()})
+        self.method = combo(
+            "Method", "The Monte Carlo method.", {name: each.title for name, each in METHODS.items()}
+        )
         self.method.setObjectName("method")
-        self.pace = combo("Pace", "How fast to train.", {index: pace.name for index, pace in enumerate(PACES)})
+        self.pace = combo(
+            "Pace", "How fast to train.", {index: pace.name for index, pace in enumerate(PACES)}
+        )
         self.train = action_button(actions["train"], True, "primary")
-        self.step, self.reset = (action_button(actions[name], text, "") for name, text in (("step", "Step"), ("reset", "Reset")))
+        self.step, self.reset = (
+            action_button(actions[name], text, "") for name, text in (("step", "Step"), ("reset", "Reset"))
+        )
         self.full_speed = action_button(actions["full speed"], False, "")
-        self._standings: list[tuple[QLabel, QLabel]] = [(label(style="figure"), label(style="small")) for _ in range(3)]
+        self._standings: list[tuple[QLabel, QLabel]] = [
+            (label(style="figure"), label(style="small")) for _ in range(3)
+        ]
         self._pace_label = label("Pace", "muted")
-        controls = row(self.method, self.train, self.step, self.reset, self._pace_label, self.pace, self.full_speed, spacing=6)
+        controls = row(
+            self.method,
+            self.train,
+            self.step,
+            self.reset,
+            self._pace_label,
+            self.pace,
+            self.full_speed,
+            spacing=6,
+        )
         controls.insertSpacing(4, 8)
         for pair in self._standings:
             for text in pair:

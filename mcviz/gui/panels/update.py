@@ -22,10 +22,25 @@ def explanation(model: Model) -> Update | Verdicts:
         agent = {0: "stick", 1: "hit"}.get(chance, "either") if known.visited[decision.state] else "unseen"
         loss = optimal.v[decision.state] - optimal.q[decision.state, decision.action]
         best = [ACTION_NAMES[int(optimal.policy[decision.state])], f"{loss:.3f}" if loss else "none"]
-        rows.append([str(STATES[decision.state]), ACTION_NAMES[decision.action], agent, *(best if model.exact else "??")])
-    header = ["state", "you" if model.practising else "played", "table" if model.report else "agent", "optimal", "cost"]
+        rows.append(
+            [
+                str(STATES[decision.state]),
+                ACTION_NAMES[decision.action],
+                agent,
+                *(best if model.exact else "??"),
+            ]
+        )
+    header = [
+        "state",
+        "you" if model.practising else "played",
+        "table" if model.report else "agent",
+        "optimal",
+        "cost",
+    ]
     if not model.practising:
-        return Verdicts("Each choice of the table, beside the optimal one and what any difference costs.", header, rows)
+        return Verdicts(
+            "Each choice of the table, beside the optimal one and what any difference costs.", header, rows
+        )
     text = "Hit (H) or stick (S)? Each choice reveals what the agent and the exact solution would do. The run is not touched."
     return Verdicts(text, header, rows)
 
@@ -41,9 +56,15 @@ class UpdatePanel(Panel):
     def figure(self) -> Figure:
         replay = self.model.replay
         updates = replay.as_json()["updates"] if replay else []
-        csv = partial(csv_text, ["t", "G", "W", "before", "after"], [list(update.values()) for update in updates])
-        return Figure([[explanation(self.model)]], self.model.hand_caption, csv if replay else None, size=(900, 700))
+        csv = partial(
+            csv_text, ["t", "G", "W", "before", "after"], [list(update.values()) for update in updates]
+        )
+        return Figure(
+            [[explanation(self.model)]], self.model.hand_caption, csv if replay else None, size=(900, 700)
+        )
 
     def refresh(self) -> None:
-        self.heading.setText("Who would do what" if self.model.practising or self.model.report else self.title)
+        self.heading.setText(
+            "Who would do what" if self.model.practising or self.model.report else self.title
+        )
         super().refresh()
