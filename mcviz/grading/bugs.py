@@ -32,7 +32,7 @@ _SWAPS = {
 
 
 def find_bugs(table: Table, target: Target | None) -> list[Finding]:
-    found = [*_swaps(table), *_ace_ignored(table)]
+    found = [*(_swaps(table) or _impossible_soft_hands(table)), *_ace_ignored(table)]
     if target:
         found += _too_large(table, target)
     if table.kind == "q" and not found:
@@ -68,8 +68,9 @@ def _swaps(table: Table) -> list[Finding]:
         trials = {swaps: _squared_errors(entries, exact, swaps) for swaps in combinations(codes, size)}
         swaps = min(trials, key=lambda swaps: trials[swaps].mean())
         gains = least - trials[swaps]
-        # The swap must give a good table, not merely a less odd one. Values must fit better than 0 does.
-        good = trials[swaps].mean() < (0.2 if table.kind == "policy" else np.nanmean(entries**2))
+        # The swap must give a good table, not merely a less odd one. Values must fit better than a constant
+        # does, for that is what a table looks like while it is near its starting values.
+        good = trials[swaps].mean() < (0.2 if table.kind == "policy" else np.nanvar(entries))
         if good and gains.mean() > max(_SURE * gains.std() / np.sqrt(len(gains)), 0.1 * least.mean()):
             chosen, least = swaps, trials[swaps]
     return [
@@ -77,7 +78,8 @@ def _swaps(table: Table) -> list[Finding]:
             code,
             _SWAPS[code][0],
             f"With {' and '.join(_SWAPS[each][1] for each in chosen)}, the table's distance from the nearest "
-            f"exact one falls from {np.sqrt(as_given.mean()):.2f} to {np.sqrt(least.mean()):.2f}. {_SWAPS[code][2]}",
+            f"exact one falls from {np.sqrt(as_given.mean()):.2f} to {np.sqrt(least.mean()):.2f}. "
+            + _SWAPS[code][2],
             is_bug=True,
         )
         for code in chosen
@@ -98,6 +100,15 @@ def _squared_errors(entries: Floats, exact: Floats, swaps: tuple[str, ...]) -> F
     return nearest
 
 
+def _impossible_soft_hands(table: Table) -> list[Finding]:
+    """This shows an inverted flag while the values are still mostly noise."""
+    if table.soft_below_12 < 10 or table.estimates.visited[~IN_BOOK].any():
+        return []
+    title, _, advice = _SWAPS["ace-swapped"]
+    evidence = f"All {table.soft_below_12} states below 12 have a usable ace, which none can have. {advice}"
+    return [Finding("ace-swapped", title, evidence, is_bug=True)]
+
+
 def _ace_ignored(table: Table) -> list[Finding]:
     entries = table.estimates.policy[:, None] if table.kind == "policy" else learned_values(table)
     soft, hard = entries[_SOFT], entries[_HARD]
@@ -114,9 +125,9 @@ def _ace_ignored(table: Table) -> list[Finding]:
         )
     halves = sorted(int((~np.isnan(half)).any(axis=1).sum()) for half in (soft, hard))
     if varied and (soft == hard)[both].all():
-        evidence = f"All {both.any(axis=1).sum()} soft hands have exactly the entries of the hard hand with the same sum."
+        evidence = f"All {both.any(axis=1).sum()} soft hands repeat the hard hand with the same sum exactly."
     elif table.kind != "policy" and halves[0] == 0 and halves[1] >= 95:
-        evidence = "The table has entries for only one value of the flag, though about one hand in seven is dealt soft."
+        evidence = "The flag has one value throughout, though about one hand in seven is dealt soft."
     else:
         return []
     advice = "A soft hand cannot bust, so the state must include the usable ace."
@@ -137,17 +148,23 @@ def _regress(values: Floats, *causes: Floats) -> _Fit:
 
 
 def _too_large(table: Table, target: Target) -> list[Finding]:
-    """Ordinary importance sampling also leaves the range, but is right on average: this is not."""
+    """Optimistic starting values also leave the range, but on one side only. Ordinary importance sampling
+    leaves it on both, but is right on average."""
     outside = outside_range(table)
-    values = np.nan_to_num(learned_values(table))[IN_BOOK].ravel()
+    if len(outside) < 10 or not outside.min() < 0 < outside.max():
+        return []
+    # Column 0 is V, or else sticking, which ends the hand and so carries no importance weight.
+    values, exact = learned_values(table)[:, 0], target.exact(table.kind)[:, 0]
+    used = ~np.isnan(values) if table.kind == "q" else IN_BOOK
     # Clipped, so that a few huge sums do not hide the rest in their noise.
-    fit = _regress(np.clip(values, -5, 5), target.exact(table.kind)[IN_BOOK].ravel())
-    inflated = abs(fit.slopes[0]) - 1.2 > _SURE * fit.errors[0]
-    if len(outside) < 10 or not (inflated or len(outside) > 0.6 * learned_values(table).size):
+    (slope, _), (error, _) = _regress(
+        np.clip(np.nan_to_num(values[used]), -5, 5), exact[used], np.ones(used.sum())
+    )
+    if used.sum() < 30 or abs(slope) - 1.2 < _SURE * error:
         return []
     evidence = (
-        f"{len(outside)} values lie outside −1 to +1, the furthest at {plain(outside[abs(outside).argmax()])}, "
-        "and no hand wins or loses that much. Check that returns are averaged rather than summed, and that "
+        f"{len(outside)} values lie outside −1 to +1, the furthest at {plain(max(outside, key=abs))}, and "
+        "no hand wins or loses that much. Check that returns are averaged rather than summed, and that "
         "each reward is counted once."
     )
     return [Finding("out-of-range", "Values are outside the possible range", evidence, is_bug=True)]
@@ -162,8 +179,8 @@ def _return_not_carried(table: Table, target: Target | None) -> list[Finding]:
     ):
         return []
     evidence = (
-        f"Hitting is worth exactly 0 in all {cannot_bust.sum()} states where it cannot bust, so it is credited "
-        "with its own reward only. Each step should get the return G of the rest of the hand."
+        f"Hitting is worth exactly 0 in all {cannot_bust.sum()} states where it cannot bust, so it is "
+        "credited with its own reward only. Each step should get the return G of the rest of the hand."
     )
     return [Finding("return-not-carried", "Only the last step gets the reward", evidence, is_bug=True)]
 

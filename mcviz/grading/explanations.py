@@ -50,7 +50,7 @@ def explain_policy(table: Table, rules: str, gamma: float) -> list[Finding]:
     if not ((policy > 0) & (policy < 1)).any():
         return []
     as_given = solver.evaluate(filled(policy), rules, gamma).expected_return
-    evidence = f"Its likelier action is graded. Played with its own probabilities it returns {signed(as_given, 4)} a hand."
+    evidence = f"Its likelier action is graded. Played as given, it returns {signed(as_given, 4)} a hand."
     return [Finding("stochastic-policy", "The policy has probabilities", evidence)]
 
 
@@ -70,8 +70,9 @@ def _too_little_exploration(table: Table, stick_residuals: Floats) -> list[Findi
     if far < max(0.2, 7 * near):
         return []
     evidence = (
-        f"The value of sticking is typically off by {near:.2f} where the agent sticks, but by {far:.2f} where it "
-        "hits: it hardly tries an action again after a bad start. Use exploring starts or a larger ε."
+        f"The value of sticking is typically off by {near:.2f} where the agent sticks, but by {far:.2f} "
+        "where it hits: it hardly tries an action again after a bad start. "
+        "Use exploring starts or a larger ε."
     )
     return [Finding("too-little-exploration", "Too little exploration", evidence)]
 
@@ -84,9 +85,9 @@ def _poor_fit(residuals: Floats) -> list[Finding]:
     if shared.size < 50 or shared.mean() < max(_NOISY**2, 0.5 * _rms(rows) ** 2):
         return []
     evidence = (
-        f"The values are about {np.sqrt(shared.mean()):.2f} from the nearest exact ones, in a pattern rather than "
-        "at random. A small step size that has not yet left its starting values does this. So does crediting "
-        "the wrong state, or a game with other rules."
+        f"The values are about {np.sqrt(shared.mean()):.2f} from the nearest exact ones, in a pattern "
+        "rather than at random. A small step size that has not yet left its starting values does this. "
+        "So does crediting the wrong state, or a game with other rules."
     )
     return [Finding("poor-fit", "The values fit no exact target", evidence)]
 
@@ -109,7 +110,7 @@ def _other_game(target: Target, rules: str, gamma: float) -> list[Finding]:
         evidence = f"The values fit a discount of about {target.gamma:g}, but are graded with {gamma:g}."
         found.append(Finding("other-discount", "It seems to use another discount", evidence))
     if target.rules not in (rules, "plain"):
-        evidence = f"Sticking on soft 21 has its value under {target.rules} rules, but is graded under {rules} rules."
+        evidence = f"Sticking on soft 21 fits {target.rules} rules, but is graded under {rules} rules."
         found.append(Finding("other-rules", "It seems to play by other rules", evidence))
     return found
 

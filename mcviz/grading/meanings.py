@@ -80,13 +80,16 @@ def dealer_meanings(axis: Axis, asked: dict[str, str]) -> list[Meaning]:
 
 def ace_meanings(axis: Axis, asked: dict[str, str]) -> list[Meaning]:
     if axis.labels == ("hard", "soft") or (axis.labels == (0, 1) and axis.keyed and "soft" not in asked):
-        return _believed(USABLE_ACES, "the usable ace as written")
+        return _believed(Meaning(USABLE_ACES, words="the usable ace as written"))
     return _either_way(axis, USABLE_ACES, "soft", asked, "a usable ace is {}")
 
 
 def action_meanings(axis: Axis, asked: dict[str, str]) -> list[Meaning]:
     if axis.labels == ("stick", "hit"):
-        return _believed(np.arange(2), "actions as named")
+        return _believed(Meaning(np.arange(2), words="actions as named"))
+    if axis.labels == ("hard", "soft"):  # False and True.
+        ways = action_meanings(axis._replace(labels=(0, 1)), asked)
+        return [way._replace(surprise=way.surprise + _MISTAKE) for way in ways]
     return _either_way(axis, np.arange(2), "hit", asked, "action {} is hit")
 
 
@@ -98,18 +101,15 @@ MEANINGS: dict[str, Callable[[Axis, dict[str, str]], list[Meaning]]] = {
 }
 
 
-def _believed(places: Places, words: str) -> list[Meaning]:
-    return [Meaning(places, words=words), Meaning(places, words=words, surprise=_MISTAKE, mistaken=True)]
+def _believed(meaning: Meaning) -> list[Meaning]:
+    return [meaning, meaning._replace(surprise=_MISTAKE, mistaken=True)]
 
 
 def _either_way(axis: Axis, places: Places, name: str, asked: dict[str, str], words: str) -> list[Meaning]:
     if axis.labels != (0, 1):
         return []
-    return [
-        Meaning(places if number else 1 - places, f"{name}={number}", words.format(number), 1.0 - number)
-        for number in (1, 0)
-        if asked.get(name, str(number)) == str(number)
-    ]
+    ways = [Meaning(places if n else 1 - places, f"{name}={n}", words.format(n), 1.0 - n) for n in (0, 1)]
+    return _believed(ways[int(asked[name])]) if name in asked else ways
 
 
 def _asked_range(asked: str | None, usual: dict[tuple[int, int], float]) -> dict[tuple[int, int], float]:

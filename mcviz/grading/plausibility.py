@@ -19,7 +19,7 @@ def typical(kind: str) -> Floats:
     """Exact tables of this kind that span what people train, as [table, entry]."""
     solutions = [solver.best("sab", gamma, epsilon) for gamma in (1.0, 0.8, 0.0) for epsilon in (0.0, 0.3)]
     fixed = [*(stick_on(total) for total in (4, *range(12, 23))), np.full(STATE_COUNT, 0.5)]
-    solutions += map(solver.evaluate, fixed)
+    solutions += [solver.evaluate(policy, "sab", gamma) for policy in fixed for gamma in (1.0, 0.5, 0.0)]
     return np.array([{"q": each.q.ravel(), "v": each.v, "policy": each.policy}[kind] for each in solutions])
 
 

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from mcviz.core.states import HIT, IN_BOOK, STATE_COUNT, USABLE_ACES, Floats
+from mcviz.core.states import DEALER_CARDS, HIT, IN_BOOK, STATE_COUNT, SUMS, USABLE_ACES, Floats
 from mcviz.grading.meanings import ABSENT, MEANINGS, Meaning, Places, action_meanings
 from mcviz.grading.plausibility import plausibility
 from mcviz.grading.reading.grid import Axis, Grid, array_grid
@@ -41,8 +41,23 @@ class Reading:
             parts.append("the zeros below 12 taken as unfilled")
         return "; ".join(parts)
 
+    @property
+    def may_be_half(self) -> bool:
+        """People keep V and the policy as one plain array for each value of the flag, ready to plot."""
+        return len(self.roles) == 2 and not any(axis.keyed for axis in self.grid.axes)
+
+    @property
+    def soft_below_12(self) -> int:
+        if "ace" not in self.roles:
+            return 0
+        meanings = list(self.meanings)
+        ace = self.roles.index("ace")
+        meanings[ace] = Meaning(1 - meanings[ace].places)
+        found = replace(self, meanings=tuple(meanings)).take(self.grid.cells)
+        return int(np.nan_to_num(found[~IN_BOOK]).any(axis=1).sum())
+
     def take(self, cells: Floats, as_scored: bool = False) -> Floats:
-        """From an array shaped like the grid: [state, action], or [state, 1] if it has no axis for actions."""
+        """From an array shaped like the grid: [state, action], or [state, 1] with no axis for actions."""
         index: Places = np.zeros((STATE_COUNT, 1), np.intp)
         for axis, (role, meaning) in enumerate(zip(self.roles, self.meanings, strict=False)):
             places = 1 - meaning.places if as_scored and meaning.mistaken else meaning.places
@@ -81,7 +96,7 @@ class Reading:
 def ranked_readings(grid: Grid, asked: dict[str, str]) -> list[Reading]:
     """Those that the grid's names and the user's settings allow, best first."""
     ranked = []
-    for shaped in _unfolded(grid):
+    for shaped in _unfolded(grid, asked):
         for readings in _groups(shaped, asked):
             tables = np.array([reading.entries(as_scored=True).ravel() for reading in readings])
             for reading, fit in zip(readings, plausibility(tables, readings[0].kind).tolist(), strict=True):
@@ -90,12 +105,20 @@ def ranked_readings(grid: Grid, asked: dict[str, str]) -> list[Reading]:
     return sorted(ranked, key=lambda reading: -reading.score)
 
 
-def _unfolded(grid: Grid) -> Iterator[Grid]:
+def holds_codes(grid: Grid) -> bool:
+    """Numbers such as -1, 0 and 1 for every state stand for actions: averages would have fractions."""
+    known = grid.cells[~np.isnan(grid.cells)]
+    return len(grid.axes) < 4 and known.size >= 100 and {*known} <= {-1, 0, 1, 2} and len({*known}) > 1
+
+
+def _unfolded(grid: Grid, asked: dict[str, str]) -> Iterator[Grid]:
     """The grid; or if its first axis numbers whole states, each way of splitting that axis into three."""
     states = len(grid.axes[0].labels) if grid.axes else 0
     if states < 200 or len(grid.axes) > 2 or not all(isinstance(label, int) for label in grid.axes[0].labels):
         yield grid
         return
+    if states == STATE_COUNT:
+        yield from _listed(grid, asked)
     splits = {(states // (2 * cards), cards, 2) for cards in (10, 11) if states % (2 * cards) == 0}
     for shape in sorted({order for split in splits for order in permutations(split)}):
         cells = grid.cells.reshape(*shape, *grid.cells.shape[1:])
@@ -109,6 +132,23 @@ def _unfolded(grid: Grid) -> Iterator[Grid]:
         )
 
 
+def _listed(grid: Grid, asked: dict[str, str]) -> Iterator[Grid]:
+    """The 280 states alone, in each order that nested loops over them could give."""
+    axes = {
+        "sum": Axis(tuple(range(4, 22)), True, "sum"),
+        "dealer": Axis(tuple(range(1, 11)), True, "dealer"),
+        "ace": Axis((0, 1), False, "ace"),
+    }
+    for loops, aces in product(permutations(axes), (USABLE_ACES, 1 - USABLE_ACES)):
+        if asked.get("axes", "").startswith(",".join(loops)) or "axes" not in asked:
+            places = {"sum": SUMS - 4, "dealer": DEALER_CARDS - 1, "ace": aces}
+            cells = np.full([len(axes[name].labels) for name in loops] + list(grid.cells.shape[1:]), np.nan)
+            indices = zip(*sorted(zip(*(places[name] for name in loops), strict=True)), strict=True)
+            cells[tuple(indices)] = grid.cells
+            split = tuple(axes[name] for name in loops) + grid.axes[1:]
+            yield replace(grid, axes=split, cells=cells, form=f"{grid.form} of sorted states", extras={})
+
+
 def _groups(grid: Grid, asked: dict[str, str]) -> Iterator[list[Reading]]:
     """The readings for each assignment of roles to axes."""
     named = all(axis.role for axis in grid.axes)
@@ -119,6 +159,10 @@ def _groups(grid: Grid, asked: dict[str, str]) -> Iterator[list[Reading]]:
     for roles in permutations(MEANINGS, len(options)):
         if not {"sum", "dealer"} <= set(roles) or not (named or asked.get("axes") in (None, ",".join(roles))):
             continue
+        axes = dict(zip(roles, grid.axes, strict=True))
+        flagged = "ace" in axes and axes["ace"].keyed
+        if "action" in axes and axes["action"].labels == ("hard", "soft") and not flagged:
+            continue  # True and False stand for actions only beside another key for the ace.
         choices = [option.get(role, []) for option, role in zip(options, roles, strict=True)]
         kind = _kind(grid, roles, asked.get("kind") or grid.kind) if all(choices) else None
         if kind == "policy" and "action" not in roles:
@@ -137,4 +181,4 @@ def _kind(grid: Grid, roles: tuple[str, ...], stated: str | None) -> str | None:
     of_values = "q" if "action" in roles else "v"
     if stated:
         return stated if stated == of_values or (stated == "policy" and chances) else None
-    return "policy" if chances else of_values
+    return "policy" if chances else None if holds_codes(grid) else of_values

@@ -20,7 +20,7 @@ from mcviz.grading.reading.files import file_grid
 from mcviz.grading.reading.grid import Grid
 from mcviz.grading.reading.objects import object_grid
 from mcviz.grading.reading.text import text_grid
-from mcviz.grading.readings import Reading, ranked_readings
+from mcviz.grading.readings import Reading, holds_codes, ranked_readings
 
 _CLEAR_LEAD = 3.0
 """In log-likelihood: the best reading must be twenty times as likely as the next."""
@@ -47,6 +47,8 @@ class Table:
     estimates: Estimates
     alternatives: list[tuple[str, str]] = field(default_factory=list)
     """The next best readings, as (override, description)."""
+    soft_below_12: int = 0
+    """How many soft hands below 12, which cannot occur, it had entries for."""
 
 
 def read_table(source: Any, layout: str | None = None) -> Table:
@@ -76,10 +78,16 @@ def read_table(source: Any, layout: str | None = None) -> Table:
         )
     if rivals:
         raise AmbiguousLayout(f"{subject}: several layouts fit it about equally well", offers[: rivals + 1])
+    if best.may_be_half and "axes" not in asked:
+        raise AmbiguousLayout(
+            f"{subject}: it has no axis for the usable ace. If it is half of a table, give both halves, as "
+            "np.stack([hard, soft]); otherwise confirm that the agent ignores the ace",
+            offers[:1],
+        )
     estimates = _estimates(best)
     if not estimates.visited.any():
         raise InputError(f"{subject}: it has no entry, other than 0, for any state of Blackjack.")
-    return Table(name, best.kind, best.words, estimates, offers[1:])
+    return Table(name, best.kind, best.words, estimates, offers[1:], best.soft_below_12)
 
 
 def filled(policy: Floats) -> Floats:
@@ -111,8 +119,8 @@ def _why_unreadable(grid: Grid, layout: str | None) -> str:
     shape = "×".join(str(len(axis.labels)) for axis in grid.axes) or "1"
     if layout:
         return f"the layout '{layout}' does not suit its {shape} entries"
-    if grid.kind == "policy" and (abs(grid.cells - 0.5) > 0.5).any():
-        return "a policy must hold hit and stick, 0 and 1, or probabilities"
+    if (grid.kind == "policy" or holds_codes(grid)) and (abs(grid.cells - 0.5) > 0.5).any():
+        return "a policy must hold hit and stick, 0 and 1, or probabilities, and NaN for a state it lacks"
     return (
         f"its {shape} entries are not laid out by player sum (4 or 12 to 21), dealer card (ten of them), "
         "usable ace (two) and perhaps action (two)"

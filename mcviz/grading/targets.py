@@ -47,7 +47,7 @@ class Target:
 
 
 def learned_values(table: Table) -> Floats:
-    """Shaped like ``Target.exact``. NaN also replaces an exact 0, which is far more often an untried action."""
+    """Shaped like ``Target.exact``. NaN also replaces an exact 0, which is usually an untried action."""
     values = table.estimates.q if table.kind == "q" else table.estimates.v[:, None]
     return np.where(values != 0, values, np.nan)
 
@@ -63,7 +63,7 @@ def best_fit(table: Table, rules: str, gamma: float) -> Target:
 
 
 def value_error(table: Table, target: Target) -> float:
-    """As for a run: root mean square over the book's states, of V for a fixed policy, with no estimate as 0."""
+    """As for a run: root mean square over the book's states, of V for a fixed policy; no estimate is 0."""
     errors = np.nan_to_num(learned_values(table)) - target.exact(table.kind)
     if table.kind == "q" and (target.policy or is_one_sided(table)):
         errors = (errors * np.stack([1 - target.solution.policy, target.solution.policy], axis=1)).sum(axis=1)

@@ -14,7 +14,7 @@ def samples():
 @pytest.fixture(scope="session")
 def q():
     """The optimal Q-values with some noise, as [state, action]."""
-    return solver.best().q + np.random.default_rng(0).normal(0, 0.03, solver.best().q.shape)
+    return np.clip(solver.best().q + np.random.default_rng(0).normal(0, 0.03, solver.best().q.shape), -1, 1)
 
 
 @pytest.fixture

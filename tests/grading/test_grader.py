@@ -87,12 +87,13 @@ def test_exact_tables_are_recognised(saved, options, name, found):
 
 @pytest.mark.parametrize("gamma", [0, 0.5, 1])
 def test_no_exact_table_is_accused(gamma):
+    observations = [(total, card, bool(ace)) for total, card, ace in STATES]
     for policy in ("optimal", "random", *(f"stick-{total}" for total in (0, 12, 13, 17, 21, 22))):
         solution = mcviz.solve(policy, gamma=gamma)
         actions = [{0: "stick", 1: "hit"}.get(chance, "stick") for chance in solution.policy]
         for source in (
             named(solution.q),
-            *(dict(zip(STATES, x, strict=True)) for x in (solution.v, actions)),
+            *(dict(zip(observations, x, strict=True)) for x in (solution.v, actions)),
         ):
             assert bugs(grade(read_table(source), gamma=gamma)) == [], policy
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import takewhile
 from math import nan
 
 from mcviz.core.errors import InputError
@@ -40,13 +39,13 @@ def chart_grid(rows: Rows) -> Grid | None:
             # An unquoted "A,7" makes the row one cell longer.
             spill = int(
                 cells[0].lower() == "a"
-                or (len(cells) > start + len(cards)
-                and cells[1].isdecimal()
-                and bool(cells[-1]))
+                or (len(cells) > start + len(cards) and cells[1].isdecimal() and bool(cells[-1]))
             )
             labels, plays = cells[: start + spill], cells[start + spill :]
             hands, is_pair = _hands(labels, section)
-            if not hands and any(_code(cell) in _CODES.keys() - {""} | {"h", "s"} for cell in plays):
+            if not (hands or is_pair) and any(
+                _code(cell) in _CODES.keys() - {""} | {"h", "s"} for cell in plays
+            ):
                 raise InputError(f"line {line} starts with '{' '.join(labels)[:40]}', which is not a hand")
             for hand in hands:
                 found = [((*hand, card), _play(cell, line)) for card, cell in zip(cards, plays, strict=False)]
@@ -119,11 +118,13 @@ def _hands(labels: list[str], section: str | None) -> tuple[list[Key], bool]:
         return [
             (11 + card, "soft") for card in range(int(soft_range[1]), int(soft_range[2] or 10) + 1)
         ], False
+    if "pairs" in (section, _section(text, 1)):
+        return [], True
     numbers = [int(number) for number in re.findall(r"\d\d?", re.sub(r"[.,]0+$", "", text))]
-    if not 1 <= len(numbers) <= 2 or section == "pairs":
-        return [], section == "pairs"
-    prefix = "".join(takewhile(str.isalpha, text))
-    softness = softness_in(text) or {"s": "soft", "h": "hard"}.get(prefix, softness)
+    if not 1 <= len(numbers) <= 2:
+        return [], False
+    letter = re.search(r"(?<![a-z])[sh](?![a-z])", text)
+    softness = softness_in(text) or ({"s": "soft", "h": "hard"}[letter[0]] if letter else softness)
     low = (
         4
         if re.search(r"<|≤|less|lower|under|below|-$", text)

@@ -7,12 +7,24 @@ from typing import NamedTuple
 
 from mcviz.core.errors import InputError
 from mcviz.grading.reading.grid import Entries, Grid, Key, Position, entries_grid
-from mcviz.grading.reading.words import Label, action_in, entry_of, label_of, meaning_of, number_of, parts_of
+from mcviz.grading.reading.words import (
+    Label,
+    action_in,
+    entry_of,
+    key_of,
+    label_of,
+    meaning_of,
+    number_of,
+    parts_of,
+    softness_in,
+)
 
 Rows = list[tuple[int, list[str]]]
 """Line numbers and cells."""
 
 _STATE_ROLES = ("sum", "dealer", "ace")
+_FLAG_LETTERS = {"t": "soft", "s": "soft", "h": "hard"}
+_OPPOSITES: dict[Label, Label] = {0: 1, 1: 0, "hard": "soft", "soft": "hard"}
 _NO_TABLE = (
     "no table was found in it. Expected columns such as player_sum, dealer_card, usable_ace, q_stick "
     "and q_hit, or a chart of H and S under the dealer's cards"
@@ -34,7 +46,7 @@ def columns_grid(rows: Rows) -> Grid:
     columns = [
         part
         for name, cells in zip(header + [""] * width, zip(*padded, strict=True), strict=False)
-        if any(cells) and not _is_row_number(cells)
+        if (any(cells) or action_in(name)) and not _is_row_number(cells)
         for part in _unpacked(name, cells)
     ]
     key_columns = _key_columns(columns)
@@ -60,10 +72,8 @@ def _header_and_body(rows: Rows) -> tuple[list[str], Rows]:
 def _is_data(cells: list[str]) -> bool:
     labels = [label_of(part) for cell in cells[:5] for part in parts_of(cell)[:4] or ("",)]
     opening = sum(label is not None for label in labels[:3])
-    return (
-        (opening >= 2
-        and any(isinstance(label, int) and label > 1 for label in labels))
-        or (len(labels) > 3 and None not in labels[:3])
+    return (opening >= 2 and any(isinstance(label, int) and label > 1 for label in labels)) or (
+        len(labels) > 3 and None not in labels[:3]
     )
 
 
@@ -76,8 +86,12 @@ def _is_row_number(cells: Sequence[str]) -> bool:
 
 
 def _unpacked(name: str, cells: Sequence[str]) -> list[_Column]:
-    """A column of printed tuples or lists becomes several."""
-    meaning = meaning_of(name)
+    """A column of printed tuples, lists or hands such as ``soft 18`` becomes several."""
+    meaning = "ace" if {cell.lower() for cell in cells} == {"hard", "soft"} else meaning_of(name)
+    if len(key_of(cells[0]) or ()) == 2 and softness_in(cells[0]):
+        halves = [sorted(parts_of(cell)) for cell in cells]
+        if set(map(len, halves)) == {2}:
+            return list(map(_Column, (name, name), ("sum", "ace"), zip(*halves, strict=True)))
     if cells[0].startswith(("(", "[", "array(")) or len(parts_of(cells[0])) > 2:
         parts = [parts_of(cell) for cell in cells]
         if len(set(map(len, parts))) == 1:
@@ -112,11 +126,13 @@ def _key_columns(columns: list[_Column]) -> list[_Column]:
 
 def _labels(column: _Column, body: Rows) -> list[Label]:
     labels: list[Label] = []
+    negated = column.meaning == "ace" and softness_in(column.name) == "hard"
     for (line, _), cell in zip(body, column.cells, strict=True):
-        label = "soft" if column.meaning == "ace" and cell.lower() == "t" else label_of(cell)
+        label = (column.meaning == "ace" and _FLAG_LETTERS.get(cell.lower())) or label_of(cell)
         if label is None:
             raise InputError(f"line {line} has '{cell[:40]}' for {column.name[:40] or 'part of the state'}")
-        labels.append(label)
+        # In a column such as is_hard, a yes means no usable ace.
+        labels.append(_OPPOSITES.get(label, label) if negated and not softness_in(cell) else label)
     return labels
 
 
@@ -130,7 +146,8 @@ def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column
     def by_action(pair: dict[Label, _Column]) -> Entries:
         return [entry for action, column in pair.items() for entry in entries(column, action)]
 
-    if "action" not in roles and len(roles) < 4:
+    by_state = "action" not in roles and len(roles) < 4
+    if by_state:
         for meanings, kind in ((("q", "value", None), None), (("chance", "action"), "policy")):
             if pair := _action_pair(having(*meanings)):
                 extras = {"counts": by_action(_action_pair(having("counts")))}
@@ -140,7 +157,8 @@ def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column
                             extras[meaning] = by_action(dict.fromkeys(pair, column))
                 extras = {name: extra for name, extra in extras.items() if _suits(name, extra, pair)}
                 return entries_grid(by_action(pair), "a row for each state", [*roles, "action"], kind, extras)
-    named = having("q", "chance", "action", "v", "value")
+    # With a row for each state, a lone Q beside the action is only that action's value.
+    named = having("action") * by_state or having("q", "chance", "action", "v", "value")
     choices = named[:1] or having(None)
     if len(choices) != 1:
         raise InputError(

@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickletools
 import warnings
 import zipfile
 from pathlib import Path
@@ -18,7 +19,7 @@ from mcviz.grading.reading.text import text_grid
 LARGEST_FILE = 2 * 2**20
 _TOO_LARGE = f"over {LARGEST_FILE // 2**20} MB, far more than a table of 280 states needs"
 _NPY, _ZIP = b"\x93NUMPY", b"PK"
-_PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05", b"(dp0", b"ccollections\n")
+_PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
 _PICKLE = (
     "it holds a pickle, which mcviz never loads because a pickle can run any code. "
     "In the Python program that has the table Q, run: import mcviz; print(mcviz.check(Q))"
@@ -27,7 +28,7 @@ _PICKLE = (
 
 def file_grid(path: Path) -> Grid:
     content = _content(path)
-    if content.startswith(_PICKLE_STARTS) or path.suffix.lower() in (".pkl", ".pickle"):
+    if _is_pickle(content) or path.suffix.lower() in (".pkl", ".pickle"):
         raise InputError(_PICKLE)
     if content.startswith((_NPY, _ZIP + b"\x03", _ZIP + b"\x05")):
         return object_grid(_arrays(content))
@@ -36,6 +37,17 @@ def file_grid(path: Path) -> Grid:
         raise InputError("it is not a table. mcviz reads CSV, JSON, .npy, .npz and its own saved runs")
     text = str(decoded).lstrip("\ufeff")
     return object_grid(_json(text)) if text.lstrip().startswith(("{", "[")) else text_grid(text)
+
+
+def _is_pickle(content: bytes) -> bool:
+    """Protocols 0 and 1 have no mark, so their opcodes are listed, which runs nothing."""
+    if not content.endswith(b"."):
+        return content.startswith(_PICKLE_STARTS)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return max(place or 0 for _, _, place in pickletools.genops(content)) == len(content) - 1
+    except ValueError:
+        return False
 
 
 def _content(path: Path) -> bytes:

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from mcviz.core.errors import InputError
-from mcviz.core.states import STATE_COUNT, STATES
 from mcviz.grading.reading.columns import columns_grid
 from mcviz.grading.reading.grid import (
     MOST_CELLS,
@@ -26,6 +25,8 @@ from mcviz.grading.reading.words import entry_of, key_of, meaning_of, words_of
 
 _DEEPEST = 6
 _LONGEST_AXIS = 40
+_ENDS = {"none", "null", "terminal", "bust", "end", "done"}
+"""Keys for the end of a hand, which is no state."""
 _MEMBER_KINDS = {"q": "q", "value": None, "v": "v", "chance": "policy", "action": "policy", None: None}
 """What a named member may be, in order of preference."""
 
@@ -36,6 +37,9 @@ def object_grid(source: Any, depth: int = 0) -> Grid:
     if hasattr(source, "to_csv") and hasattr(source, "iloc"):  # From pandas.
         return text_grid(source.to_csv())
     if isinstance(source, Mapping):
+        source = {name: member for name, member in source.items() if str(name).lower() not in _ENDS}
+        if _is_record(next(iter(source.values()), None)) and all(str(name).isdecimal() for name in source):
+            return _sequence_grid(list(source.values()))  # Rows under their numbers, from pandas.
         if any(isinstance(name, str) and key_of(name) is None for name in source):
             return _members_grid(source, depth)
         return _nested_grid(source, "a dict")
@@ -53,18 +57,20 @@ def object_grid(source: Any, depth: int = 0) -> Grid:
 
 
 def _sequence_grid(items: Any) -> Grid:
-    first = items[0] if len(items) else None
-    if isinstance(first, Mapping) and {"sum", "state"} & {meaning_of(str(name)) for name in first}:
+    first: Any = items[0] if len(items) else None
+    if _is_record(first):
         records = [record for record in items if isinstance(record, Mapping)]
         return _rows_grid([list(first), *([record.get(name) for name in first] for record in records)])
     if len(items) > _LONGEST_AXIS and _is_sequence(first) and _is_row(first):
         return _rows_grid([row for row in items if _is_sequence(row)])
-    if len(items) == STATE_COUNT:
-        return _nested_grid(dict(zip(STATES, items, strict=True)), "an array in mcviz's order of states")
     if isinstance(items, np.ndarray) and items.dtype.kind in "biuf":
         with np.errstate(all="ignore"):
             return array_grid(items.astype(np.float64))
     return _nested_grid(items, "nested lists")
+
+
+def _is_record(item: Any) -> bool:
+    return isinstance(item, Mapping) and bool({"sum", "state"} & {meaning_of(str(name)) for name in item})
 
 
 def _is_sequence(item: Any) -> bool:
@@ -79,7 +85,12 @@ def _is_row(item: Any) -> bool:
 def _rows_grid(rows: list[Any]) -> Grid:
     if sum(map(len, rows)) > MOST_CELLS:
         raise InputError(TOO_MANY_CELLS)
-    return columns_grid([(line, [str(cell) for cell in row]) for line, row in enumerate(rows, 1)])
+    return columns_grid([(line, list(map(_printed, row))) for line, row in enumerate(rows, 1)])
+
+
+def _printed(cell: Any) -> str:
+    """A named tuple may print itself in any way."""
+    return str(tuple(cell) if isinstance(cell, tuple) else cell)
 
 
 def _members_grid(source: Mapping[Any, Any], depth: int) -> Grid:
@@ -112,10 +123,19 @@ def _members_grid(source: Mapping[Any, Any], depth: int) -> Grid:
         if len(names) > 1:
             raise InputError(f"it holds several tables ({', '.join(names)[:80]}). Save one alone, as Q")
         if names:
-            grid = object_grid(members[names[0]], depth + 1)
+            grid = object_grid(_keyed(members[names[0]], members), depth + 1)
             grid = replace(grid, form=f"'{names[0][:40]}', {grid.form}", kind=grid.kind or kind)
             return _with_counts(grid, counts[0], depth) if counts else grid
     raise InputError(f"none of its parts ({', '.join(members)[:80]}) is a table of values or a policy")
+
+
+def _keyed(table: Any, members: dict[str, Any]) -> Any:
+    """Under its states, where a list of them was saved beside it."""
+    for name, states in members.items():
+        listed = words_of(name) & {"states", "keys"} and _is_sequence(states) and _is_sequence(table)
+        if listed and len(states) == len(table):
+            return dict(zip(map(str, states), table, strict=True))
+    return table
 
 
 def _unnamed_pair(first: Any, second: Any) -> Grid:
@@ -157,7 +177,7 @@ def _leaves(item: Any, key: Key, depth: int) -> Iterator[tuple[Key, float | str]
         for place, inner in enumerate(item):
             yield from _leaves(inner, key if len(item) == 1 else (*key, Position(place)), depth + 1)
     elif isinstance(item, Real | np.bool_):
-        yield key, float(item) if -1e30 < item < 1e30 else nan
+        yield key, float(item) if abs(item) < 1e30 else nan
     else:
         yield key, entry_of(str(item).strip())
 

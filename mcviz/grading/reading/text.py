@@ -19,6 +19,8 @@ def text_grid(text: str) -> Grid:
         raise InputError("it is empty")
     if sum(len(cells) for _, cells in rows) > MOST_CELLS:
         raise InputError(TOO_MANY_CELLS)
+    if len(rows) < 10 and min(len(cells) for _, cells in rows) > 100:  # A column for each state.
+        rows = list(enumerate(map(list, zip(*(cells for _, cells in rows), strict=False)), 1))
     return chart_grid(rows) or _bare_grid(rows) or columns_grid(rows)
 
 

@@ -21,7 +21,7 @@ _ACE = {"usable", "useable", "soft", "ace", "usableace"}
 _NOT = {"no", "non", "not", "without"}
 _COLUMNS = (
     ("counts", {"n", "count", "counts", "visits", "visit"}),
-    ("ace", _ACE),
+    ("ace", {*_ACE, "type"}),
     ("dealer", {"dealer", "dealers", "upcard", "showing", "up", "dealercard"}),
     ("sum", {"player", "players", "sum", "total", "hand", "playersum"}),
     ("q", {"q", "qs", "qtable", "qvalue", "qvalues"}),
@@ -30,6 +30,7 @@ _COLUMNS = (
     ("chance", {"p", "prob", "probs", "probability", "probabilities", "chance"}),
     ("action", {"action", "actions", "policy", "pi", "move", "decision", "act", "strategy"}),
     ("state", {"state", "obs", "observation", "key"}),
+    ("ace", {"hard"}),
 )
 _WRAPPERS = re.compile(r"(?:\b(?:np|numpy)\.)?\b[A-Za-z_]\w*\(|\b[A-Za-z_]+=|\b(?:np|numpy)\.")
 
@@ -64,6 +65,7 @@ def softness_in(name: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def label_of(text: str) -> Label | None:
+    text = text.strip("()[]")  # What is left of a printed tuple that was split at its commas.
     number = number_of(text)
     if number.is_integer():
         return int(number)
@@ -103,4 +105,6 @@ def meaning_of(name: str) -> str | None:
     words = words_of(name)
     if {"state", "value"} <= words and "action" not in words:
         return "v"
+    if "action" in words and words & {"0", "1"}:
+        return "value"
     return next((meaning for meaning, known in _COLUMNS if words & known), None)
