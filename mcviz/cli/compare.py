@@ -10,7 +10,7 @@ from mcviz.cli.output import progress_bar, report, require_outputs
 from mcviz.cli.pictures import Dark, picture_writer
 from mcviz.core.comparison import DEFAULT_EPISODES, DEFAULT_LOSS, DEFAULT_SEEDS, PRESETS
 from mcviz.core.comparison_plots import curves_figure, describe, summary_table
-from mcviz.core.parallel import process_pool, thread_pool
+from mcviz.core.parallel import pool_for
 from mcviz.core.plots import Grid
 
 
@@ -19,7 +19,8 @@ def compare(
         list[str],
         typer.Argument(
             metavar="SETUP...",
-            help=f"Two to six, such as 'on-policy epsilon=0.2' exploring-starts; or one of {', '.join(PRESETS)}.",
+            help="Two to six, such as 'on-policy epsilon=0.2' exploring-starts; "
+            f"or one of {', '.join(PRESETS)}.",
         ),
     ],
     episodes: Annotated[str, typer.Option(metavar="N", help="The length of each run.")] = str(
@@ -41,12 +42,12 @@ def compare(
 ) -> None:
     """Train several set-ups on the same deals, over many seeds."""
     chosen = setups[0] if len(setups) == 1 else setups
-    in_python = any(setup.source == "gymnasium" for setup in api.setups_from(chosen))
+    checked = api.setups_from(chosen)
     require_outputs(out, csv)
     write_picture = picture_writer(out, dark)
     with (
         progress_bar("Comparing", 1) as progress,
-        (process_pool if in_python else thread_pool)(workers) as pool,
+        pool_for(checked, workers) as pool,
     ):
         comparison = api.compare(
             chosen, episodes, seeds, seed=seed, loss=loss, executor=pool, progress=progress

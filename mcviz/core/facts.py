@@ -1,4 +1,4 @@
-"""The numbers that lessons may quote, each computed from the step's run, hand or comparison, or by the solver."""
+"""The numbers that lessons may quote, from the step's run, hand or comparison, or from the solver."""
 
 import math
 from collections.abc import Callable

@@ -53,8 +53,8 @@ def figure_5_2(seed: int, episodes: int = 50_000_000) -> Iterator[Figure]:
                 ]
                 for policy, (ace, title) in zip(maps, ACE_TITLES.items(), strict=True)
             ],
-            f"Figure 5.2. The policy and state values learned in {run.episodes:,} episodes, under a wireframe "
-            f"of the exact optimum. {run.setup.describe()}.",
+            f"Figure 5.2. The policy and state values learned in {run.episodes:,} episodes, under a "
+            f"wireframe of the exact optimum. {run.setup.describe()}.",
             partial(state_csv, columns),
             done=run.episodes / episodes,
         )
@@ -121,8 +121,8 @@ def figure_5_4(seed: int, episodes: int = 100_000_000) -> Iterator[Figure]:
             )
             yield Figure(
                 [[Chart("Estimate by ordinary importance sampling", series, (1, max(episodes, 10)), (0, 3))]],
-                f"Figure 5.4. Ten first-visit runs of {short_count(count)} episodes on the one-state loop task, "
-                f"where the scaled returns have infinite variance; seed {seed}.",
+                f"Figure 5.4. Ten first-visit runs of {short_count(count)} episodes on the one-state "
+                f"loop task, where the scaled returns have infinite variance; seed {seed}.",
                 partial(_episode_csv, x, {f"run_{number}": y for number, y in enumerate(so_far, 1)}),
                 done=count / episodes,
             )

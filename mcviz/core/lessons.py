@@ -1,4 +1,4 @@
-"""Guided lessons, read from resources/lessons. Every number in their text is computed; see docs/formats.md."""
+"""Guided lessons, from resources/lessons. Every number in their text is computed; see docs/formats.md."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

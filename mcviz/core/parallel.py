@@ -3,9 +3,11 @@
 import multiprocessing
 import os
 import signal
+from collections.abc import Iterable
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
 from mcviz.core.counts import parse_count
+from mcviz.core.setup import Setup
 
 
 def _size(workers: int | None) -> int:
@@ -19,7 +21,9 @@ def thread_pool(workers: int | None = None) -> Executor:
     return ThreadPoolExecutor(_size(workers), thread_name_prefix="mcviz")
 
 
-def process_pool(workers: int | None = None) -> Executor:
-    """For Gymnasium, which holds the GIL. A Ctrl-C is left to the parent."""
+def pool_for(setups: Iterable[Setup], workers: int | None = None) -> Executor:
+    """Processes where Gymnasium, which holds the GIL, deals. A Ctrl-C is left to the parent."""
+    if all(setup.source == "builtin" for setup in setups):
+        return thread_pool(workers)
     context = multiprocessing.get_context("spawn")
     return ProcessPoolExecutor(_size(workers), context, signal.signal, (signal.SIGINT, signal.SIG_IGN))

@@ -5,10 +5,10 @@ from importlib import metadata
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QListWidget, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from mcviz.grading import AmbiguousLayout
-from mcviz.gui.widgets import STRETCH, button, column, described, label, row
+from mcviz.gui.widgets import STRETCH, button, column, label, row, wrapped_list
 
 FILTERS = {
     "mcviz": "Saved run (*.mcviz)",
@@ -48,10 +48,9 @@ def ask_to_save(
 
 
 def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], object]) -> None:
-    dialog = QDialog(parent, windowTitle="How should this table be read?")
-    readings = described(
-        QListWidget(wordWrap=True), "Readings", "The readings that fit the table equally well."
-    )
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("How should this table be read?")
+    readings = wrapped_list("Readings", "The readings that fit the table equally well.")
     readings.addItems([words for _, words in problem.readings])
     readings.setCurrentRow(0)
     readings.itemActivated.connect(dialog.accept)
@@ -80,14 +79,15 @@ def agrees_to_lose_run(parent: QWidget, problem: object) -> bool:
 
 
 def show_about(parent: QWidget) -> None:
-    box = QMessageBox(parent, windowTitle="About mcviz")
+    box = QMessageBox(parent)
+    box.setWindowTitle("About mcviz")
     box.setIconPixmap(parent.windowIcon().pixmap(72))
     box.setText(
-        f"<h3>mcviz {metadata.version('mcviz')}</h3><p>Monte Carlo reinforcement learning on Blackjack, after "
-        "chapter 5 of Sutton and Barto's <i>Reinforcement Learning: An Introduction</i>.</p>"
-        "<p>Click a cell to inspect a state. Drag a surface to turn it, scroll to zoom, and double-click to reset "
-        "it. Drag the timeline to rewind. Right-click a panel to export it. Drop a saved run or your own "
-        "Q-table on the window to open it. The menus list every key.</p>"
+        f"<h3>mcviz {metadata.version('mcviz')}</h3><p>Monte Carlo reinforcement learning on Blackjack, "
+        "after chapter 5 of Sutton and Barto's <i>Reinforcement Learning: An Introduction</i>.</p>"
+        "<p>Click a cell to inspect a state. Drag a surface to turn it, scroll to zoom, and double-click to "
+        "reset it. Drag the timeline to rewind. Right-click a panel to export it. Drop a saved run or your "
+        "own Q-table on the window to open it. The menus list every key.</p>"
     )
     _open(box)
 

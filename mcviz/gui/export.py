@@ -88,9 +88,8 @@ def export_figure(figure: Figure, look: Look, path: PathLike) -> None:
     elif suffix in PICTURE_SUFFIXES:
         write_whole(path, _picture(figure, look, suffix))
     else:
-        raise InputError(
-            f"Cannot export {path}: the name must end in {', '.join(PICTURE_SUFFIXES)}{' or .csv' * bool(figure.csv)}."
-        )
+        endings = ", ".join(PICTURE_SUFFIXES) + " or .csv" * bool(figure.csv)
+        raise InputError(f"Cannot export {path}: the name must end in {endings}.")
 
 
 def write_gif(frames: list[tuple[QImage, int]], path: PathLike) -> None:
@@ -98,7 +97,7 @@ def write_gif(frames: list[tuple[QImage, int]], path: PathLike) -> None:
     from PIL import Image
 
     def pixels(image: QImage) -> Image.Image:
-        return Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX")  # type: ignore[arg-type]
+        return Image.frombytes("RGB", image.size().toTuple(), bytes(image.constBits()), "raw", "BGRX")
 
     # One palette for all frames stops flat colours from flickering, and lets unchanged parts be left out.
     samples = [pixels(image) for image, _ in frames[:: max(len(frames) // 6, 1)] + frames[-1:]]

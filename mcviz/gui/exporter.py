@@ -48,7 +48,8 @@ def learning_shots(model: Model) -> Shots:
 
 
 def hand_shots(model: Model) -> Shots:
-    for model.frame_index, frame in enumerate(model.frames):
+    for index, frame in enumerate(model.frames):
+        model.frame_index = index
         previous = model.frames[model.frame_index - 1]
         cards = [(each.player_cards, each.dealer_cards, each.hole_up) for each in (frame, previous)]
         moves = 12 if model.frame_index == 0 else 6 if cards[0] != cards[1] else 1

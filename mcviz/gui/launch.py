@@ -34,7 +34,7 @@ def application(offscreen: bool = False) -> "QApplication":
     previous = qInstallMessageHandler(_exit_if_fatal)
     # Elsewhere the usual platform needs no display, and the offscreen one finds no fonts.
     app = QApplication(["mcviz", *(["-platform", "offscreen"] if linux and offscreen else [])])
-    qInstallMessageHandler(previous)  # type: ignore[arg-type]
+    qInstallMessageHandler(previous)
     app.setStyle("Fusion")
     return app
 
@@ -62,9 +62,9 @@ def _exit_if_fatal(kind: Any, context: object, message: str) -> None:
 
 
 def launch(subject: object = None) -> int:
-    """Show the window, on a path, a history or a report if given, until it closes. Returns the exit status."""
+    """Show the window until it closes, on a path, a history or a report. Returns the exit status."""
     interrupted: list[int] = []
-    handlers: dict[int, Callable[..., object] | int | None] = {}
+    handlers: dict[signal.Signals, Callable[..., object] | int | None] = {}
     app = application()
     for number in (signal.SIGINT, signal.SIGTERM):
         handlers[number] = signal.signal(number, lambda number, frame: interrupted.append(number))
@@ -82,7 +82,7 @@ def launch(subject: object = None) -> int:
         gc.freeze()  # What is loaded by now lives for good, and would make each full collection a stutter.
         # Python handles signals only while it runs, which this timer ensures.
         watch = QTimer(window, interval=100)
-        watch.timeout.connect(lambda: interrupted and window.quit_now())
+        watch.timeout.connect(lambda: window.quit_now() if interrupted else None)
         watch.start()
         app.exec()
         watch.stop()

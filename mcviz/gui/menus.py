@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
 
 from mcviz.gui import storage
-from mcviz.gui.commands import Command, Menu
+from mcviz.gui.commands.command import Command, Menu
 from mcviz.gui.icons import icon
 from mcviz.gui.panel import Actions
 from mcviz.gui.session import Session

@@ -144,6 +144,9 @@ class Model(QObject):
         self.live = False
         self.announce(Aspect.STATUS)
 
+    def has_run(self) -> bool:
+        return self.history.episodes > 0 and not self.report
+
     @property
     def setup(self) -> Setup:
         return self.history.setup

@@ -1,7 +1,7 @@
 """What all panels share."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from mcviz.core.plots import Figure
@@ -79,6 +79,10 @@ class Panel(Watcher):
 
     def refresh(self) -> None:
         self.sheet.present(self.figure(), self.model.look)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.isVisible():
+            self.refresh()  # Some figures are arranged to suit the panel's shape.
 
     def show_theme(self) -> None:
         alone = self.model.only == (self.name,)

@@ -58,16 +58,36 @@ class Theme:
 
 THEMES = {
     "light": Theme(
-        "light", window="#edf0f5", panel="#ffffff", ink="#1b2430", muted="#566374", faint="#9aa6b5",
-        line="#d9dfe8", accent="#1f5fd6", on_accent="#ffffff", tint="#e6efff", alert="#c01c48", good="#0b7a55",
+        "light",
+        window="#edf0f5",
+        panel="#ffffff",
+        ink="#1b2430",
+        muted="#566374",
+        faint="#9aa6b5",
+        line="#d9dfe8",
+        accent="#1f5fd6",
+        on_accent="#ffffff",
+        tint="#e6efff",
+        alert="#c01c48",
+        good="#0b7a55",
         series=("#1673c4", "#d97706", "#009e73", "#c2569b", "#6b55c9", "#7c6a3a", "#3aa9d8", "#c8442b"),
     ),
     "dark": Theme(
-        "dark", window="#0d1218", panel="#171e28", ink="#e9eef4", muted="#9dabbc", faint="#5c6a7c",
-        line="#2b3544", accent="#6ba7ff", on_accent="#0b1320", tint="#1d2f4b", alert="#ff7d9c", good="#4fd6a4",
+        "dark",
+        window="#0d1218",
+        panel="#171e28",
+        ink="#e9eef4",
+        muted="#9dabbc",
+        faint="#5c6a7c",
+        line="#2b3544",
+        accent="#6ba7ff",
+        on_accent="#0b1320",
+        tint="#1d2f4b",
+        alert="#ff7d9c",
+        good="#4fd6a4",
         series=("#62aef5", "#f7ad45", "#35cfa0", "#ea8ec6", "#a996ff", "#d9cf7a", "#7fdcf0", "#f57e63"),
     ),
-}  # fmt: skip
+}
 
 _RAMPS = {
     "values": ("#4a3a94", "#3b74b8", "#2fb0a8", "#93d66c", "#fbe85f"),

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QDialog, QMainWindow, QMenu
 
 from mcviz.core.setup import Setup
 from mcviz.gui import dialogs, storage
-from mcviz.gui.commands import PAGES, all_menus
+from mcviz.gui.commands import MENUS
+from mcviz.gui.commands.view import PAGES
 from mcviz.gui.control.jobs import stop_all_jobs
 from mcviz.gui.drawing.base import Camera
 from mcviz.gui.exporter import Exporter, Shots, stand_in
@@ -31,14 +32,17 @@ _DESIGN_WIDTH, _DESIGN_HEIGHT = 1366, 768
 
 class Window(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(windowTitle="mcviz", windowIcon=application_icon(), acceptDrops=True)
+        super().__init__()
+        self.setWindowTitle("mcviz")
+        self.setWindowIcon(application_icon())
+        self.setAcceptDrops(True)
         # A collection that starts in a worker would destroy Qt objects on the wrong thread.
         self._collector = GarbageCollector(interval=0.25)
         self.session = Session(self)
         self.model = self.session.model
         self.exporter = Exporter(self.model)
         self.menuBar().setNativeMenuBar(False)
-        self.menus = Menus(self, self.session, all_menus(self))
+        self.menus = Menus(self, self.session, [(title, menu(self)) for title, menu in MENUS.items()])
         self.workspace = Workspace(self.model, self.menus.actions)
         self.setCentralWidget(self.workspace)
         self.notice = NoticeBar(self.model, self)
@@ -54,7 +58,7 @@ class Window(QMainWindow):
         self.workspace.sizes = self.session.settings.splitters
         if not self.restoreGeometry(QByteArray(self.session.settings.geometry)):
             self._take_usual_size()
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
+        self._fill_screen(False)
         self._apply_theme()
         self._on_change(~Aspect(0))
         self.workspace.setFocus()
@@ -162,7 +166,7 @@ class Window(QMainWindow):
     def toggle_presenting(self) -> None:
         self.model.presenting = not self.model.presenting
         self.menuBar().setVisible(not self.model.presenting)
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._fill_screen(self.model.presenting)
         self.workspace.setFocus()
         self._apply_theme()
 
@@ -176,6 +180,10 @@ class Window(QMainWindow):
         self.model.set_look(Aspect.POINTER, camera=Camera())
         self.model.show_page(self.model.page)
         self._apply_theme()
+
+    def _fill_screen(self, wanted: bool) -> None:
+        full = Qt.WindowState.WindowFullScreen
+        self.setWindowState(self.windowState() | full if wanted else self.windowState() & ~full)
 
     def _take_usual_size(self) -> None:
         screen = self.screen().availableGeometry()

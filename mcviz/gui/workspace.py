@@ -42,22 +42,20 @@ class Workspace(QWidget):
         self.figure = FiguresPanel(model, actions)
         self.comparison_setup, self.comparison = ComparisonSetup(), ComparisonPanel(model, actions)
         self.timeline = Timeline(model, actions)
-        self.panels: list[Panel] = [
-            self.surfaces, self.maps, self.curves, self.hand, self.update_panel, self.inspector, self.figure, self.comparison,
-        ]  # fmt: skip
-        self._parts = {
-            part.name: part for part in (*self.panels, self.setup, self.report, self.comparison_setup)
-        }
+        learning = self.surfaces, self.maps, self.curves, self.hand, self.update_panel, self.inspector
+        self.panels: list[Panel] = [*learning, self.figure, self.comparison]
+        self._parts: dict[str, QWidget] = {panel.name: panel for panel in self.panels}
+        self._parts |= {"setup": self.setup, "report": self.report, "comparison setup": self.comparison_setup}
 
         self._shares: dict[QSplitter, list[int]] = {}
         left = self._split("left", {self.setup: 42, self.report: 110, self.inspector: 58})
         middle = self._split("middle", {self.surfaces: 38, self.maps: 39, self.curves: 23})
-        right = self._split("right", {self.hand: 50, self.update_panel: 50})
-        columns = {
+        self._right = self._split("right", {self.hand: 50, self.update_panel: 50})
+        columns: dict[QWidget, int] = {
             left: 19,
             self.comparison_setup: 20,
             middle: 52,
-            right: 29,
+            self._right: 29,
             self.figure: 100,
             self.comparison: 80,
         }
@@ -83,7 +81,7 @@ class Workspace(QWidget):
         return splitter
 
     def _key(self, splitter: QSplitter) -> str:
-        return f"{splitter.objectName()}: {', '.join(self._wanted())}"
+        return " ".join([splitter.objectName(), *["lesson"] * bool(self._model.scene), *self._wanted()])
 
     def _wanted(self) -> tuple[str, ...]:
         model = self._model
@@ -95,25 +93,20 @@ class Workspace(QWidget):
         model, wanted = self._model, self._wanted()
         for name, part in self._parts.items():
             part.setVisible(name in wanted)
+        # A lesson's text leaves too little height for the hand above its update.
+        beside = model.scene is not None and "update" in wanted
         for splitter, shares in self._shares.items():
             splitter.setVisible(any(not splitter.widget(n).isHidden() for n in range(splitter.count())))  # type: ignore[union-attr]
             if not splitter.restoreState(QByteArray(self.sizes.get(self._key(splitter), b""))):
-                splitter.setSizes([100 * share for share in self._suited(splitter, shares)])
+                splitter.setSizes([100 * share for share in self._suited(splitter, shares, beside)])
+        self._right.setOrientation(Qt.Orientation.Horizontal if beside else Qt.Orientation.Vertical)
         self.toolbar.setVisible(model.page == "learn")
         self.timeline.setVisible(model.page == "learn" and not model.report)
         self.lesson.setVisible(model.scene is not None)
-        # A lesson's text leaves too little height for one panel above another.
-        for splitter in list(self._shares)[:-1]:
-            beside = (
-                model.scene is not None
-                and splitter.objectName() == "right"
-                and set(wanted) == {"hand", "update"}
-            )
-            splitter.setOrientation(Qt.Orientation.Horizontal if beside else Qt.Orientation.Vertical)
         for panel in self.panels:
             panel.show_theme()
 
-    def _suited(self, splitter: QSplitter, shares: list[int]) -> list[int]:
+    def _suited(self, splitter: QSplitter, shares: list[int], beside: bool) -> list[int]:
         """More room for a panel that has more to show."""
         view = self._model.view
         if splitter.objectName() == "middle":
@@ -122,6 +115,8 @@ class Workspace(QWidget):
                 shares[1] * (3 if view.low_sums else 2),
                 2 * shares[2],
             ]
+        if splitter.objectName() == "columns" and beside:
+            return [*shares[:3], 110, *shares[4:]]
         if splitter.objectName() == "columns" and (self._model.report or self._model.only):
             return [shares[0] * 5 // 4, *shares[1:]]
         return shares

@@ -25,7 +25,7 @@ class Playback(QObject):
         self._animation.valueChanged.connect(self._move)
 
     def load(self, deal: Deal | None, *, play: bool = False, brisk: bool = False, start: int = 0) -> None:
-        """Play a hand from a frame, or show how it ended. Brisk play skips all but the heart of the update."""
+        """Play a hand from a frame, or show how it ended. Brisk play keeps only the heart of the update."""
         model = self._model
         model.deal, model.frames = deal, storyboard(deal) if deal else []
         model.playing, self._brisk, self._hold = play and not self._hold, brisk, False

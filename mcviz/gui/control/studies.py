@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mcviz.core.comparison import Comparison, run_comparison
 from mcviz.core.figures import compute_figure
-from mcviz.core.parallel import thread_pool
+from mcviz.core.parallel import pool_for
 from mcviz.core.plots import Figure
 from mcviz.core.setup import Setup
 from mcviz.gui.control.jobs import Job, Worker
@@ -31,7 +31,7 @@ class Studies:
 
     def compare(self, setups: Sequence[Setup], seeds: int, episodes: int, loss: float) -> None:
         def compute(worker: Worker) -> Comparison:
-            with thread_pool() as pool:
+            with pool_for(setups) as pool:
                 return run_comparison(setups, range(seeds), episodes, loss, pool, worker.progress)
 
         self.comparison_job.start(compute, self.show_comparison, label="Comparing")

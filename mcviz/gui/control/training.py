@@ -35,7 +35,8 @@ def _train(history: History, limit: int, pace: Pace, worker: Worker) -> Trained:
         if due < history.episodes + 1:
             time.sleep(0.005)
             continue
-        for history in history.continued(int(due) - 1):  # noqa: B020 (each is the history so far)
+        for longer in history.continued(int(due) - 1):
+            history = longer
             worker.progress()
             if worker.ready:
                 break

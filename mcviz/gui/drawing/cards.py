@@ -76,7 +76,7 @@ def _suit_path(suit: str) -> QPainterPath:
     stem.lineTo(-0.38, 1.05)
     stem.quadTo(-0.08, 0.8, -0.06, 0.15)
     large = QTransform.fromScale(100, 100)  # Joining flattens curves, so it is done at a large size.
-    return large.inverted()[0].map(large.map(path).united(large.map(stem)))  # type: ignore[no-any-return]
+    return large.inverted()[0].map(large.map(path).united(large.map(stem)))
 
 
 def _pip(painter: QPainter, suit: str, x: float, y: float, size: float, upside_down: bool = False) -> None:

@@ -56,6 +56,8 @@ class ChartDrawing(Drawing[Chart]):
         width = self.px(11) / 11 * {"line": 1.9, "thin": 1.0, "dashed": 1.0, "bars": 12}[series.style]
         stroke = pg.mkPen(pen(self.theme.colour(series.colour), width, series.style == "dashed"))
         stroke.setCosmetic(True)
+        if len(x) == 1 and series.style != "bars":  # One point would draw nothing.
+            x, y = x + np.array([0, 0.03]), np.repeat(y, 2)
         if series.style == "bars":
             x, y = np.repeat(x, 2), np.column_stack([np.full_like(y, self._y_range[0]), y]).ravel()
         connect = "pairs" if series.style == "bars" else "finite"
@@ -72,7 +74,7 @@ class ChartDrawing(Drawing[Chart]):
     def _legend_fits_beside_title(self) -> bool:
         size = self.px(11)
         legend = sum(text_width(series.name, size) + 3 * size for series in self.plot.series if series.name)
-        return legend + text_width(self.plot.title, self.px(12), True) + size < self.rect().width()
+        return bool(legend + text_width(self.plot.title, self.px(12), True) + size < self.rect().width())
 
     def _frame(self) -> QRectF:
         size = self.px(11)
@@ -103,7 +105,7 @@ class ChartDrawing(Drawing[Chart]):
                 painter,
                 area.adjusted(size, 2 * size, -size, -size),
                 plot.placeholder,
-                self.px(12),
+                min(self.px(12), theme.px(16)),
                 theme.muted,
                 centred=True,
             )

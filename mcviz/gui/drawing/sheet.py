@@ -43,6 +43,7 @@ class Sheet(pg.GraphicsView):
     state_hovered = Signal(object)
     state_clicked = Signal(int)
     camera_moved = Signal(object)
+    look: Look
 
     def __init__(self) -> None:
         self.figure: plots.Figure | None = None

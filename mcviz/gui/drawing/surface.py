@@ -66,7 +66,9 @@ class SurfaceDrawing(Drawing[Surface]):
                 painter.drawPolyline([QPointF(*point) for point in line])
         self._draw_axis_labels(painter)
         size = size_to_fit(self.plot.title, area.width() - 8, self.px(12), True)
-        Writer(painter, size, self.theme.ink, True)(4, 0.8 * size, self.plot.title, LEFT)
+        # In a wide panel the title stays beside its surface.
+        left = self._project(self._x, self._y, _FLOOR)[..., 0].min() - 5 * size
+        Writer(painter, size, self.theme.ink, True)(max(left, 4), 0.8 * size, self.plot.title, LEFT)
         self._draw_marks(painter)
 
     def _draw_box(self, painter: QPainter) -> None:
@@ -160,7 +162,7 @@ class SurfaceDrawing(Drawing[Surface]):
                 9,
             )
             # Labels lean away from the near corner, where the two axes meet.
-            lean = np.array([dx, dy]) / length * size * (-0.45 if dy > 0 else 0.45)
+            lean = np.array([dx, dy]) / length * size * (-0.6 if dy > 0 else 0.6)
             for (x, y), label in list(zip((edge + outward + lean).tolist(), labels, strict=True))[::-1][
                 ::every
             ]:

@@ -1,7 +1,7 @@
 """Choosing what to compare."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QListWidget, QScrollArea, QSizePolicy
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QSizePolicy
 
 from mcviz.core.comparison import DEFAULT_EPISODES, DEFAULT_LOSS, DEFAULT_SEEDS, MOST_SETUPS, PRESETS
 from mcviz.core.counts import parse_count, short_count
@@ -9,11 +9,10 @@ from mcviz.core.errors import InputError
 from mcviz.core.methods import METHODS
 from mcviz.core.setup import Setup
 from mcviz.gui.setup_form import SetupForm
-from mcviz.gui.widgets import STRETCH, boxed, button, column, combo, described, label, row
+from mcviz.gui.widgets import STRETCH, button, column, combo, described, label, row, scrolling, wrapped_list
 
 
 class ComparisonSetup(QFrame):
-    name = "comparison setup"
     requested = Signal(object, object, object, float)
     """Set-ups, seeds, episodes and loss."""
 
@@ -27,10 +26,7 @@ class ComparisonSetup(QFrame):
             {name: each.title for name, each in PRESETS.items()},
         )
         self.preset.activated.connect(self._load_preset)
-        self.list = described(
-            QListWidget(wordWrap=True), "Set-ups", "The set-ups to compare. Choose one to edit it below."
-        )
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list = wrapped_list("Set-ups", "The set-ups to compare. Choose one to edit it below.")
         self.list.currentRowChanged.connect(self._show_current)
         self.add = button("Add", "Add a copy of the chosen set-up, to edit below.", self._add)
         self.remove = button("Remove", "Remove the chosen set-up.", self._remove)
@@ -62,11 +58,7 @@ class ComparisonSetup(QFrame):
         self.start = button(
             "Compare", "Train every set-up on every seed, on all cores.", self._request, "primary"
         )
-        editor = QScrollArea(
-            widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )
-        editor.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        editor.setWidget(boxed(column(self.method, self.form, STRETCH)))
+        editor = scrolling(column(self.method, self.form, STRETCH))
         layout = column(
             label("Set-ups", "title"),
             self.preset,

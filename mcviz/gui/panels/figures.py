@@ -1,7 +1,8 @@
 """The book's figures."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSpinBox
+from PySide6.QtGui import QRegularExpressionValidator
+from PySide6.QtWidgets import QLineEdit
 
 from mcviz.core.figures import FIGURES
 from mcviz.core.plots import Chart, Figure
@@ -17,10 +18,9 @@ class FiguresPanel(Panel):
 
     def __init__(self, model: Model, actions: Actions) -> None:
         super().__init__(model)
-        self.seed = described(
-            QSpinBox(maximum=10**9, keyboardTracking=False), "Seed", "Compute the figure from another seed."
-        )
-        self.seed.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        self.seed = described(QLineEdit(maxLength=9), "Seed", "Compute the figure from another seed.")
+        self.seed.setValidator(QRegularExpressionValidator("[0-9]*", self))
+        self.seed.setMaximumWidth(110)
         self.seed.editingFinished.connect(self._read_seed)
         choices = {
             name: (
@@ -29,7 +29,7 @@ class FiguresPanel(Panel):
             )
             for name, each in FIGURES.items()
         }
-        self.switch = Switch(choices, lambda name: self.figure_chosen.emit(name, self.seed.value()))
+        self.switch = Switch(choices, lambda name: self.figure_chosen.emit(name, self._typed_seed()))
         self._caption = label(style="muted", wrap=True)
         self._export = action_button(actions["export figure"], "Export")
         self._controls = (self.switch, label("Seed ", "muted"), self.seed, self._export)
@@ -46,11 +46,14 @@ class FiguresPanel(Panel):
         for control in (self.heading, *self._controls):
             control.setVisible(not (model.presenting or model.scene))
         if not self.seed.hasFocus():
-            self.seed.setValue(model.figure_seed)
+            self.seed.setText(str(model.figure_seed))
         self._caption.setText(self.figure().caption)
         self.sheet.present(self.figure(), model.look.unmarked(keep_pointer=True))
 
+    def _typed_seed(self) -> int:
+        return int(self.seed.text() or 0)
+
     def _read_seed(self) -> None:
-        if self.seed.value() != self.model.figure_seed:
-            self.figure_chosen.emit(self.model.figure_name, self.seed.value())
+        if self._typed_seed() != self.model.figure_seed:
+            self.figure_chosen.emit(self.model.figure_name, self._typed_seed())
         self.seed.clearFocus()

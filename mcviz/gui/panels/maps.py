@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mcviz.core.plots import ACE_TITLES, Figure, Map, MapKey, highest_value
+from mcviz.core.plots import ACE_TITLES, Figure, Map, MapKey, Plot, highest_value
 from mcviz.core.table_csv import table_csv
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Actions, Panel
@@ -16,7 +16,7 @@ MODES = {
 }
 
 
-def maps_figure(model: Model) -> Figure:
+def maps_figure(model: Model, stacked: bool = False) -> Figure:
     view, estimates = model.view, model.estimates
     exact = model.exact if model.controls or view.map != "policy" else None
     close_calls = model.controls and estimates.low is not None
@@ -24,7 +24,8 @@ def maps_figure(model: Model) -> Figure:
         Map(title, ace, estimates, exact, view.map, view.lowest_sum, close_calls, highest_value(model.rules))
         for ace, title in ACE_TITLES.items()
     ]
-    rows = [[*maps, MapKey(maps[0], width=0.33)]]
+    key = MapKey(maps[0], width=0.33)
+    rows: list[list[Plot]] = [[each, key] for each in maps] if stacked else [[*maps, key]]
     return Figure(
         rows, model.caption, partial(table_csv, estimates), size=(1200, 700 if view.low_sums else 500)
     )
@@ -44,4 +45,5 @@ class MapsPanel(Panel):
 
     def refresh(self) -> None:
         self.switch.show_choice(self.model.view.map)
-        super().refresh()
+        stacked = self.sheet.width() < 1.1 * self.sheet.height()
+        self.sheet.present(maps_figure(self.model, stacked), self.model.look)

@@ -11,14 +11,15 @@ from mcviz.grading import LAYOUT_HELP, Report
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Actions, Watcher
 from mcviz.gui.theme import Theme
-from mcviz.gui.widgets import action_button, column, combo, label, row
+from mcviz.gui.widgets import action_button, column, combo, described, label, row
 
 _LISTED = 12
 
 
 def report_html(report: Report, theme: Theme) -> str:
     def link(state: tuple[int, int, int]) -> str:
-        return f'<a href="#{INDEX[state]}" style="color:{theme.accent};text-decoration:none">{STATES[INDEX[state]]}</a>'
+        style = f"color:{theme.accent};text-decoration:none"
+        return f'<a href="#{INDEX[state]}" style="{style}">{STATES[INDEX[state]]}</a>'
 
     def section(title: str, body: str, colour: str = theme.ink) -> str:
         return f'<p><b style="color:{colour}">{escape(title)}</b><br>{body}</p>'
@@ -53,7 +54,6 @@ def report_html(report: Report, theme: Theme) -> str:
 
 
 class ReportPanel(Watcher):
-    name = "report"
     watches = Aspect.TABLES
     reread_requested = Signal(str, str)
     """A layout override, and the rules."""
@@ -62,7 +62,7 @@ class ReportPanel(Watcher):
         super().__init__(model)
         self.setObjectName("card")
         self._title = label(style="title")
-        self.text = QTextBrowser(openLinks=False, accessibleName="Report")
+        self.text = described(QTextBrowser(openLinks=False), "Report", "Choose a state to inspect it.")
         self.text.document().setDocumentMargin(0)
         self.text.anchorClicked.connect(self._select)
         self.reading = combo("Read it another way", f"Choose another reading, or type one. {LAYOUT_HELP}", {})

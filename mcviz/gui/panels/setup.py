@@ -1,18 +1,17 @@
 """The run's set-up, and where training stops."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QScrollArea
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit
 
 from mcviz.core.counts import parse_count, short_count
 from mcviz.core.errors import InputError
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Watcher
 from mcviz.gui.setup_form import SetupForm
-from mcviz.gui.widgets import STRETCH, boxed, column, described, label
+from mcviz.gui.widgets import STRETCH, column, described, label, scrolling
 
 
 class SetupPanel(Watcher):
-    name = "setup"
     watches = Aspect.STATUS
     limit_typed = Signal(object)
 
@@ -27,13 +26,9 @@ class SetupPanel(Watcher):
         self.limit.setSizePolicy(self.form.fields["seed"].sizePolicy())
         self.limit.editingFinished.connect(self._read_limit)
         self.limit.returnPressed.connect(self.limit.clearFocus)
-        self.form.form.insertRow(0, label("Stop at", "muted"), self.limit)
+        self.form.form.addRow(label("Stop at", "muted"), self.limit)
         self._shown = model.history.checkpoints[0]
-        scroller = QScrollArea(
-            widgetResizable=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff
-        )
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(boxed(column(self._summary, self.form, STRETCH, spacing=8)))
+        scroller = scrolling(column(self._summary, self.form, STRETCH, spacing=8))
         layout = column(label("Set-up", "title"), scroller, spacing=6)
         layout.setContentsMargins(10, 9, 8, 6)
         self.setLayout(layout)

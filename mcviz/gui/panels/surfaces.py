@@ -22,14 +22,16 @@ _NAMES = {V: "V", STICK: "Q(stick)", HIT: "Q(hit)"}
 
 def surfaces_figure(model: Model) -> Figure:
     view, estimates = model.view, model.estimates
-    exact = model.exact if view.wireframe else None
+    # Before any learning, the wireframe shows what there is to find.
+    untrained = not (model.report or model.history.episodes)
+    exact = model.exact if view.wireframe or untrained else None
     rows = [
         [
             Surface(
-                f"{_NAMES[which]}, {title.lower()}",
+                f"{_NAMES[which]}{' to learn' * bool(untrained and exact)}, {title.lower()}",
                 ace,
                 estimates.values[which],
-                exact and exact.values[which],
+                exact.values[which] if exact else None,
                 view.lowest_sum,
                 highest_value(model.rules),
             )

@@ -1,4 +1,4 @@
-"""The update that a hand causes; or, for a hand outside the run, what the agent and the exact solution would do."""
+"""The update that a hand causes; or, outside the run, what the agent and the optimum would do."""
 
 from functools import partial
 
@@ -41,7 +41,10 @@ def explanation(model: Model) -> Update | Verdicts:
         return Verdicts(
             "Each choice of the table, beside the optimal one and what any difference costs.", header, rows
         )
-    text = "Hit (H) or stick (S)? Each choice reveals what the agent and the exact solution would do. The run is not touched."
+    text = (
+        "Hit (H) or stick (S)? Each choice reveals what the agent and the exact solution would do. "
+        "The run is not touched."
+    )
     return Verdicts(text, header, rows)
 
 

@@ -1,0 +1,41 @@
+"""The Lessons and Help menus."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from mcviz.core.lessons import all_lessons
+from mcviz.gui import dialogs
+from mcviz.gui.commands.command import Command, Menu
+
+if TYPE_CHECKING:
+    from mcviz.gui.window import Window
+
+
+def lessons_menu(window: "Window") -> Menu:
+    session = window.session
+    return [
+        *(
+            Command(f"lesson {number}", f"&{number}  {lesson.title}", partial(session.tutor.begin, lesson))
+            for number, lesson in enumerate(all_lessons(), 1)
+        ),
+        None,
+        Command(
+            "click forward",
+            "&Next",
+            session.click_forward,
+            "PgDown",
+            tip="On through the lesson, or through the hand.",
+        ),
+        Command(
+            "click back",
+            "&Back",
+            session.click_back,
+            "PgUp",
+            tip="Back through the lesson, or through the hand.",
+        ),
+        Command("end lesson", "&End the lesson", session.tutor.end, enabled=lambda: window.model.scene),
+    ]
+
+
+def help_menu(window: "Window") -> Menu:
+    return [Command("about", "&About mcviz, and the mouse", partial(dialogs.show_about, window), "F1")]

@@ -1,0 +1,122 @@
+import csv
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import mcviz
+from mcviz.cli import main
+from tests.helpers import run_mcviz
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Runs a command line in this process, in an empty folder. Gives its status, output and errors."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line):
+        monkeypatch.setattr(sys, "argv", ["mcviz", *line.split()])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_train_prints_only_the_table_to_standard_output(command):
+    status, table, _ = command("train on-policy --episodes 2k --epsilon 0.3 --seed 4 --csv -")
+    rows, run = list(csv.DictReader(table.splitlines())), mcviz.train("on-policy", 2000, epsilon=0.3, seed=4)
+    assert status == 0
+    assert table.startswith("player_sum,dealer_card,usable_ace,v,q_stick,q_hit,action,n_stick,n_hit\n")
+    assert [row["q_hit"] for row in rows] == [repr(q).replace("nan", "") for q in run.q[:, 1].tolist()]
+
+
+def test_solve_prints_the_known_returns(command):
+    assert "-0.043113" in command("solve")[1]
+    assert "-0.350111" in command("solve --policy stick-20")[1]
+    assert "-0.025729" in command("solve --rules natural")[1]
+
+
+def test_resuming_gives_the_same_file_as_never_stopping(command):
+    command("train off-policy-control --episodes 777 --out part.mcviz")
+    command("resume part.mcviz --episodes 1e5 --out part.mcviz")
+    command("train off-policy-control --episodes 100,000 --out whole.mcviz")
+    assert Path("part.mcviz").read_bytes() == Path("whole.mcviz").read_bytes()
+
+
+def test_replay_prints_a_hand_and_its_update(command):
+    command("train off-policy-prediction --episodes 100 --out run.mcviz")
+    hand = mcviz.train("off-policy-prediction", 100).replay(7)
+    assert json.loads(command("replay run.mcviz --episode 7 --json")[1]) == hand.as_json()
+    assert command("replay run.mcviz --episode 7")[1].count("G = ") == len(hand.steps)
+
+
+def test_a_table_can_be_the_policy_to_evaluate(command):
+    command("solve --csv optimal.csv")
+    from_file = command("train prediction --policy optimal.csv --episodes 5k --csv -")
+    assert from_file == command("train prediction --policy optimal --episodes 5k --csv -")
+
+
+def test_compare_gives_the_numbers_of_the_api(command, qapp):
+    assert command("compare sampling --episodes 3k --seeds 2 --csv c.csv --out c.svg")[0] == 0
+    assert Path("c.csv").read_text(encoding="utf-8") == mcviz.compare("sampling", 3000, 2).csv()
+    assert "Effective sample" in Path("c.svg").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("train sarsa", "not a method"),
+        ("train prediction --epsilon 0.1", "does not apply"),
+        ("train prediction --episodes 2T", "10^12"),
+        ("train off-policy-control --behaviour stick-17", "does not cover"),
+        ("train prediction --episodes 1T --out nowhere/run.mcviz", "no folder"),
+        ("train prediction --policy lost.csv", "lost.csv"),
+        ("solve --policy optimal --epsilon 0.1", "not both"),
+        ("resume run.mcviz --episodes 200", "would be lost"),
+        ("resume run.mcviz --episodes 50 --csv -", "already has 100"),
+        ("resume run.mcviz --episodes 200 --csv run.mcviz", "named twice"),
+        ("replay run.mcviz --episode 101", "no episode 101"),
+        ("replay lost.mcviz --episode 1", "Cannot open"),
+        ("figure 5.5 --out f.png", "not a figure"),
+        ("figure 5.4 --out f.jpg", ".png, .svg, .pdf"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(command, line, message):
+    mcviz.train("prediction", 100).save("run.mcviz")
+    status, output, errors = command(line)
+    assert (status, output) == (2, "")
+    assert message in errors
+    assert [path.name for path in Path().iterdir()] == ["run.mcviz"]
+
+
+def test_a_figure_needs_no_display(tmp_path):
+    bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
+    assert run_mcviz("figure", "5.1", "--out", tmp_path / "f.png", env=bare).returncode == 0
+    with Image.open(tmp_path / "f.png") as picture:
+        assert len(picture.getcolors(10**6)) > 1000
+
+
+def test_commands_that_do_not_draw_load_no_qt():
+    code = "import sys, mcviz.cli.app; mcviz.train('on-policy'); print('PySide6' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_saves_the_progress(command, monkeypatch):
+    advance = mcviz.Run.advance
+
+    def interrupted(run, episodes, progress):
+        return advance(
+            run, episodes, lambda done: (done > 10**6 and signal.raise_signal(signal.SIGINT), progress(done))
+        )
+
+    monkeypatch.setattr(mcviz.Run, "advance", interrupted)
+    status, _, errors = command("train on-policy --episodes 1T --out run.mcviz")
+    assert status == 130
+    assert f"Interrupted after {mcviz.load('run.mcviz').episodes:,} episodes" in errors

@@ -1,0 +1,149 @@
+"""Random sequences of use. For a long version, set MCVIZ_SEQUENCES to a few hundred."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+from PySide6.QtWidgets import QApplication
+
+from mcviz.core.estimates import estimates_of
+from mcviz.core.history import History
+from mcviz.core.methods import METHODS
+from tests.gui.driver import Driver, rest
+
+TABLE = Path(__file__).parents[1] / "grading" / "samples" / "long.csv"
+RUN_KEYS = ["Space", "F", "N", "Ctrl+R", "End", "Home", "Alt+Left", "Alt+Right"]
+HAND_KEYS = [
+    "P",
+    "Left",
+    "Right",
+    "Ctrl+Left",
+    "Ctrl+Right",
+    "F3",
+    "Shift+F3",
+    "PgDown",
+    "PgUp",
+    "D",
+    "H",
+    "S",
+]
+VIEW_KEYS = ["W", "B", "X", "A", "Ctrl+D", "F5", "Esc", "Ctrl+W", "Ctrl+Return", "0", "2", "4", "6"]
+
+
+def showing(part):
+    return precondition(lambda self: part(self.app.space).isVisible())
+
+
+class Use(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.folder = Path(tempfile.mkdtemp())
+        self.saved = []
+        self.open_window()
+
+    def open_window(self):
+        self.app = Driver()
+        self.app.session.training.set_limit(200_000)
+
+    def teardown(self):
+        self.app.close()
+        shutil.rmtree(self.folder)
+
+    @rule(key=st.sampled_from(RUN_KEYS), wait=st.sampled_from([0, 10, 40]))
+    def train(self, key, wait):
+        if self.app.model.history.episodes < 2_000_000:  # Each shown table is trained again below.
+            self.app.press(key)
+            rest(wait)
+
+    @rule(keys=st.lists(st.sampled_from(HAND_KEYS), min_size=1, max_size=4))
+    def replay(self, keys):
+        self.app.press(*keys)
+
+    @rule(key=st.sampled_from(VIEW_KEYS))
+    def look(self, key):
+        self.app.press(key)
+
+    @showing(lambda space: space.toolbar)
+    @rule(method=st.sampled_from(list(METHODS)))
+    def change_method(self, method):
+        self.app.set_method(method)
+
+    @showing(lambda space: space.timeline)
+    @rule(power=st.floats(0, 5.3))
+    def scrub(self, power):
+        self.app.scrub(10**power)
+
+    @showing(lambda space: space.hand.episode)
+    @precondition(lambda self: self.app.space.hand.episode.isEnabled())
+    @rule(share=st.floats(0, 1))
+    def go_to(self, share):
+        episode = max(1, int(share * self.app.model.history.episodes))
+        self.app.type(self.app.space.hand.episode, str(episode))
+        self.app.until(lambda: not self.app.session.navigation.moving)
+        assert self.app.model.position == episode
+
+    @rule()
+    def compare(self):
+        self.app.press("Ctrl+3")
+        self.app.type(self.app.space.comparison_setup.episodes, "300")
+        self.app.press("Ctrl+1")
+
+    @precondition(lambda self: self.app.model.has_run())
+    @rule()
+    def save(self):
+        self.saved.append(self.folder / f"{len(self.saved)}.mcviz")
+        self.app.press("Ctrl+S")
+        self.app.answer_dialog(self.saved[-1])
+
+    @rule(which=st.integers(0, 5))
+    def open(self, which):
+        files = [TABLE, *self.saved]
+        self.app.drop(files[which % len(files)])
+
+    @rule()
+    def close_and_start_again(self):
+        self.app.close()
+        self.open_window()
+
+    @invariant()
+    def the_window_shows_what_the_engine_gives(self):
+        model, space = self.app.model, self.app.space
+        model.flush()
+        assert not (model.notice and model.notice.error), model.notice
+        assert not QApplication.activeModalWidget()
+        if model.report:
+            return
+        fresh = History.begin(model.setup).trained(model.snapshot.episodes)
+        half_updated = (
+            not model.resting and model.frame and model.frame.remark and model.frame is not model.frames[-1]
+        )
+        if not half_updated:
+            assert model.snapshot.tables.tobytes() == fresh.latest.tables.tobytes()
+        if space.maps.isVisible():
+            drawn = space.maps.sheet.drawings[0].plot.estimates
+            np.testing.assert_array_equal(
+                drawn.values, estimates_of(model.setup, model.snapshot.tables).values
+            )
+        if model.replay:
+            episode = model.replay.episode
+            assert (
+                model.replay.as_json()
+                == History.begin(model.setup).trained(episode).replay(episode).as_json()
+            )
+            assert episode <= model.history.episodes
+
+
+def test_random_use_shows_only_what_the_engine_gives(qtbot):
+    sequences = int(os.environ.get("MCVIZ_SEQUENCES", 6))
+    run_state_machine_as_test(Use, settings=settings(max_examples=sequences, stateful_step_count=40))
