@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -31,6 +32,8 @@ _COLUMNS = (
     "error",
 )
 _NOT_TABLES = {".py", ".pyc", ".ipynb", ".md", ".pdf", ".png", ".jpg", ".jpeg", ".svg", ".html", ".docx"}
+_CELL_BREAKS = re.compile(r"[\r\t]|;(?=\s*[-=+@])")
+"""Where some spreadsheets would start a new cell, and so a formula, in the middle of a file's name."""
 
 
 def check(
@@ -110,4 +113,4 @@ def _cell(result: dict[str, Any], column: str) -> object:
     value = result.get(column)
     if isinstance(value, list):
         return " ".join(value) if column == "findings" else len(value)
-    return value
+    return _CELL_BREAKS.sub("?", value) if isinstance(value, str) else value

@@ -40,6 +40,7 @@ def explain_values(table: Table, target: Target, rules: str, gamma: float) -> li
                 if differing
                 else "."
             )
+            + " Early in any run, the returns of its first poor policies make ε look larger than it is."
         )
         found.append(Finding("epsilon-soft-optimal", "A correct ε-soft agent", evidence))
     return found + _other_game(target, rules, gamma) * (error < _NOISY) + _stray_values(table)

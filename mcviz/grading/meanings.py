@@ -14,7 +14,7 @@ Places = NDArray[np.intp]
 ABSENT = -(10**9)
 """The place of something that the axis lacks. It keeps any sum of places negative."""
 
-_BACKWARDS, _ODD, _MISTAKE = 3.0, 2.0, 4.0
+_BACKWARDS, _ODD, _MISTAKE = 4.5, 2.0, 4.0
 
 
 class Meaning(NamedTuple):

@@ -49,7 +49,8 @@ def _hit_chances() -> Floats:
     """Typical policies, and learned ones, which err most where the two actions are close in value."""
     optimal = solver.best().q
     learned = [1 / (1 + np.exp((optimal[:, STICK] - optimal[:, HIT]) / noise)) for noise in (0.02, 0.06, 0.2)]
-    return _LAPSE + (1 - 2 * _LAPSE) * np.vstack([typical("policy"), learned])
+    chances: Floats = np.vstack([typical("policy"), learned])
+    return _LAPSE + (1 - 2 * _LAPSE) * chances
 
 
 def _of_policies(tables: Floats) -> Floats:

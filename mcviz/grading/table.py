@@ -22,8 +22,8 @@ from mcviz.grading.reading.objects import object_grid
 from mcviz.grading.reading.text import text_grid
 from mcviz.grading.readings import Reading, holds_codes, ranked_readings
 
-_CLEAR_LEAD = 3.0
-"""In log-likelihood: the best reading must be twenty times as likely as the next."""
+_CLEAR_LEAD = 5.0
+"""In log-likelihood: the best reading must be 150 times as likely as the next."""
 _LOOKS_LIKE_BLACKJACK = 5.0
 _MOST_READINGS = 6
 

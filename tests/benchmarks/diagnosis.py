@@ -6,18 +6,21 @@ from collections import Counter, defaultdict
 import numpy as np
 
 import mcviz
+from mcviz.core.errors import InputError
 from mcviz.core.states import IN_BOOK
-from mcviz.grading import AmbiguousLayout, grade, read_table
+from mcviz.grading import grade, read_table
 from tests.grading import agents
 from tests.grading.layouts import shuffled
 
-GYMNASIUM_LENGTHS, GYMNASIUM_SEEDS = (1_000, 5_000, 20_000, 50_000), range(5)
-BUILTIN_LENGTHS, BUILTIN_SEEDS = (300, 1_000, 10_000, 100_000, 1_000_000), range(100, 120)
+GYMNASIUM_LENGTHS, GYMNASIUM_SEEDS = (1_000, 5_000, 20_000, 50_000), range(1000, 1005)
+BUILTIN_LENGTHS, BUILTIN_SEEDS = (300, 1_000, 10_000, 100_000, 1_000_000), range(1000, 1020)
 CORRECT_AGENTS = [
     {},
     {"epsilon": 0.3, "natural": True},
     {"alpha": 0.02},
     {"alpha": 0.05, "start": 1.0},
+    {"alpha": 0.1, "start": 5.0},
+    {"alpha": 0.05, "start": -1.0},
     {"gamma": 0.9},
     {"stick_on": 20},
 ]
@@ -92,7 +95,7 @@ def builtin():
 
 def layouts():
     """How often a bare array in a random layout is read rightly, refused as ambiguous, or misread."""
-    rows, chance = defaultdict(lambda: defaultdict(list)), np.random.default_rng(0)
+    rows, chance = defaultdict(lambda: defaultdict(list)), np.random.default_rng(1000)
     for method in ("exploring-starts", "on-policy", "off-policy-control", "prediction"):
         for length, run in runs(method, {}):
             for kind, entries in (("q", run.q), ("v", run.v), ("policy", run.policy)):
@@ -100,7 +103,7 @@ def layouts():
                     found = getattr(read_table(shuffled(entries, chance)).estimates, kind)
                     same = np.array_equal(np.nan_to_num(found[IN_BOOK]), np.nan_to_num(entries[IN_BOOK]))
                     outcome = "right" if same else "misread"
-                except AmbiguousLayout:
+                except InputError:
                     outcome = "asked"
                 for name in ("right", "asked", "misread"):
                     rows[f"{kind} {name}"][length].append(outcome == name)
@@ -117,8 +120,10 @@ def runs(method, options):
 def tally(rows, length, description, source, prefix=""):
     try:
         findings = grade(read_table(source)).findings
-    except AmbiguousLayout:
-        rows[f"{prefix}asked for the layout"][length].append(True)
+    except InputError:
+        findings = None
+    rows[f"{prefix}refused, or asked for the layout"][length].append(findings is None)
+    if findings is None:
         return []
     codes, bugs = [each.code for each in findings], [each.code for each in findings if each.is_bug]
     if bugs:

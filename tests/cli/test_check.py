@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,7 @@ def test_a_bad_file_stops_nothing(folder):
     assert bad == {"file": str(folder / "empty.npy"), "error": "Cannot read empty.npy: it is empty."}
     assert (first["kind"], last["kind"]) == ("q", "policy")
     assert first["optimal_return"] == pytest.approx(-0.046556, abs=1e-6)
-    assert last["wrong_cells"][0]["state"] == [16, 10, 0] or last["wrong_cells"][1]["state"] == [16, 10, 0]
+    assert [16, 10, 0] in [cell["state"] for cell in last["wrong_cells"]]
     assert "best_fit" in first.keys() - last.keys()
 
 
@@ -55,6 +56,13 @@ def test_grades_inside_the_folder_are_replaced_and_not_graded(folder, monkeypatc
             (str(Path("late", "chart.csv")), "2"),
         ]
     assert check(".", "--csv", "-").stdout == Path("grades.csv").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such name")
+def test_no_formula_starts_inside_a_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SAMPLES / "chart.csv", "a\r=1;=2.csv")
+    assert check(".", "--csv", "-").stdout.splitlines()[1].startswith("a?=1?=2.csv,policy,")
 
 
 def test_grades_never_overwrite_a_table(folder):

@@ -44,12 +44,13 @@ REFUSALS = {
     "workbook": (zipped("xl/workbook.xml", b""), "Save the sheet as CSV"),
     "huge header": (npy_claiming((10**7, 10**7)), "damaged or cut short"),
     "huge and weightless": (npy_claiming((10**6, 10**6), "|V0"), "over 20,000 cells"),
+    "huge and hollow": (zipped("Q.npy", npy_claiming((10**9, 0))), "over 20,000 cells"),
     "wrong shape": (npy(np.ones((5, 7))), "5×7 entries are not laid out"),
     "untrained": (npy(np.zeros((32, 11, 2, 2))), "other than 0"),
     "deep JSON": (b"[" * 100_000, "nested too deeply"),
     "printed dict": (b"{(13, 2, True): [0.1, 0.2]}", "json.dump"),
     "settings": (b'{"gamma": 1}', "'gamma' is not a state"),
-    "pickle": (pickle.dumps({(13, 2, True): [0, 1]}), r"mcviz.check\(Q\)"),
+    **{f"pickle {n}": (pickle.dumps([np.ones(2)], n), r"mcviz.check\(Q\)") for n in range(6)},
     "pickle in npy": (npy({(13, 2, True): [0, 1]}), r"mcviz.check\(Q\)"),
     "pickle in npz": (zipped("Q.npy", npy({1: 2})), r"mcviz.check\(Q\)"),
 }
@@ -67,6 +68,11 @@ def test_a_missing_file_and_a_folder(tmp_path):
         read_table(tmp_path / "absent.csv")
     with pytest.raises(InputError, match="it is a folder"):
         read_table(tmp_path)
+
+
+def test_a_vast_empty_array_is_not_walked():
+    with pytest.raises(InputError, match="over 20,000 cells"):
+        read_table([np.empty((10**6, 10**6, 0))])
 
 
 def test_a_list_that_holds_itself():

@@ -23,6 +23,10 @@ WIDE = {
     "long": ("state,action,q_value,visits", '"({s}, {d}, {a})",0,{stick},9\n"({s}, {d}, {a})",1,{hit},9'),
     "long, no header": ("", "{s}\t{card}\t{flag}\tH\t{hit}\n{s}\t{card}\t{flag}\tS\t{stick}"),
     "hand type": ("total,upcard,hand_type,stand,hit,best_action", "{s},{card},{softness},{stick},{hit},1"),
+    "negated flag": ("sum,dealer,is_hard,stick,hit", "{s},{d},{hard},{stick},{hit}"),
+    "state last": ("n_hit,n_stick,q_hit,q_stick,ace,dealer,sum", "7,9,{hit},{stick},{a},{d},{s}"),
+    "numbered actions": ("sum,dealer,ace,action_0,action_1", "{s},{d},{a},{stick},{hit}"),
+    "unquoted tuples": ("", "({s}, {d}, {flag}),{stick},{hit}"),
     "hands": ("hand,dealer,stand,hit", "{softness} {s},{card},{stick},{hit}"),
 }
 
@@ -30,7 +34,7 @@ WIDE = {
 def text_of(q, header, row):
     lines = [header]
     for n, ((s, d, a), (stick, hit)) in enumerate(zip(STATES, q.tolist(), strict=True)):
-        words = {"flag": bool(a), "card": card_name(d), "softness": ("hard", "soft")[a]}
+        words = {"flag": bool(a), "hard": not a, "card": card_name(d), "softness": ("hard", "soft")[a]}
         lines.append(row.format(n=n, s=s, d=d, a=a, stick=stick, hit=hit, best=int(hit > stick), **words))
     return "\n".join(lines)
 
@@ -54,6 +58,7 @@ def test_a_spreadsheets_habits_change_nothing(q, saved, encoding):
         ("value", "{stick}", "v"),
         ("action", "{best}", "policy"),
         ("p_hit", "{best}", "policy"),
+        ("q,action", "{stick},{best}", "policy"),
     ],
 )
 def test_one_column_of_entries(q, saved, header, last, kind):
@@ -68,6 +73,18 @@ def test_a_bad_state_is_named_by_its_line(q, saved):
     text = text_of(q, *WIDE["named"]).replace("\n4,3,False", "\n4,3,maybe")
     with pytest.raises(InputError, match="line 4 has 'maybe' for Usable Ace"):
         read_table(saved(text))
+
+
+def test_a_value_that_is_no_number_is_not_taken_for_a_blank(q, saved):
+    text = text_of(q, *WIDE["named"]).replace(str(q[0, 0]), "(0.77)")
+    with pytest.raises(InputError, match=r"'\(0.77\)' for \(4, 1, hard\)"):
+        read_table(saved(text))
+
+
+def test_a_column_for_each_state(q, saved):
+    rows = [*zip(("", "", ""), zip(*STATES, strict=True), strict=True), *enumerate(q.T)]
+    text = "\n".join(",".join(map(str, [name, *cells])) for name, cells in rows)
+    np.testing.assert_array_equal(read_table(saved(text)).estimates.q, q)
 
 
 def test_a_state_given_twice_must_agree(q, saved):
@@ -92,6 +109,7 @@ def test_archives(q, tmp_path):
         ([array[:, :, 1], array[:, :, 0]], {}),
         ([], {"Q_no_usable_ace": array[:, :, 0], "Q_usable_ace": array[:, :, 1]}),
         ([], {"q_hit": array[..., 1], "q_stick": array[..., 0]}),
+        ([], {"states": np.roll(STATES, 7, axis=0), "q": np.roll(q, 7, axis=0)}),
         ([], {"policy": array.argmax(axis=3), "N": counts, "Q": array, "gamma": 1.0}),
     ):
         np.savez_compressed(path, *unnamed, **named)
@@ -113,6 +131,7 @@ A,7,S,Ds,Ds,Ds,Ds,S,S,H,H,H
 Pairs,2,3,4,5,6,7,8,9,T,A
 "8,8",P,P,P,P,P,P,P,P,P,P
 10-10,H,H,H,H,H,H,H,H,H,H
+Pair of 9s,P,P,P,P,P,S,P,P,S,S
 A-A,P,P,P,P,P,P,P,P,P,P
 """
 

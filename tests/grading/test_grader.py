@@ -111,6 +111,10 @@ def test_exports_and_saved_runs_read_back(tmp_path, method):
         assert ("fixed-policy" in codes(report)) == ("prediction" in method)
 
 
+def test_an_export_of_one_episode_holds_q_values():
+    assert read_table(mcviz.train("exploring-starts", 1)).kind == "q"
+
+
 def test_a_prediction_export_is_graded_as_the_policy_that_it_followed():
     assert grade(read_table(mcviz.train("prediction"))).expected_return == pytest.approx(-0.350111, abs=1e-6)
 
@@ -144,7 +148,10 @@ def test_a_planted_fault_is_found(bug):
     assert codes(grade(read_table(q))) == [agents.BUGS[bug]]
 
 
-@pytest.mark.parametrize("options", [{}, {"alpha": 0.05, "start": 1.0}, {"stick_on": 20, "natural": True}])
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"alpha": 0.05, "start": 1.0}, {"alpha": 0.1, "start": 5.0}, {"stick_on": 20, "natural": True}],
+)
 def test_a_correct_agent_is_not_accused(options):
     reports = [grade(read_table(q)) for q in agents.train([200, 1000, 8000], **options)]
     assert [bugs(report) for report in reports] == [[], [], []]

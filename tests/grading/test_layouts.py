@@ -119,6 +119,14 @@ def test_lists_of_many_shapes(q):
         [(tuple(row[:3]), row[3:]) for row in rows],
         [dict(zip(names, row, strict=True)) for row in rows],
         dict(zip(names, zip(*rows, strict=True), strict=True)),
+        {str(n): dict(zip(names, row, strict=True)) for n, row in enumerate(rows)},
+        {
+            ((s, d, bool(a)), hit): q[n, int(hit)]
+            for n, (s, d, a) in enumerate(STATES)
+            for hit in (False, True)
+        },
+        {**dict(zip(STATES, q, strict=True)), None: [0, 0]},
+        q[sorted(range(len(STATES)), key=STATES.__getitem__)],
         {"episodes": 5000, "Q": as_array(q), "rewards": [1, -1, 0]},
     ):
         np.testing.assert_array_equal(read_table(source).estimates.q, q)
@@ -156,6 +164,19 @@ def test_equal_readings_are_listed_and_each_can_be_chosen():
         assert read_table(few, override).layout == words
 
 
+def test_half_of_a_table_is_not_taken_for_an_ignored_ace(q):
+    hard = as_array(q.max(axis=1), *BOOK)[..., 0]
+    with pytest.raises(AmbiguousLayout, match="half of a table") as refusal:
+        read_table(hard)
+    report = grade(read_table(hard, refusal.value.readings[0][0]))
+    assert [finding.code for finding in report.findings] == ["ace-ignored"]
+
+
+def test_codes_for_actions_are_not_taken_for_values():
+    with pytest.raises(InputError, match="a policy must hold"):
+        read_table(as_array(solver.best().policy + 1) - 1)
+
+
 def test_noise_gets_no_layout():
     with pytest.raises(AmbiguousLayout, match="too little in common"):
         read_table(np.random.default_rng(4).normal(size=(10, 10, 2, 2)))
@@ -168,7 +189,8 @@ def test_alternatives_and_partial_overrides(q):
     for override, words in table.alternatives:
         assert read_table(array, override).layout == words != table.layout
     forced = read_table(array, "axes=sum,dealer,ace,action HIT = 0 soft=1")
-    assert "action 0 is hit" in forced.layout
+    assert "sums 12 to 21" in forced.layout
+    assert [finding.code for finding in grade(forced).findings] == ["actions-swapped"]
 
 
 @pytest.mark.parametrize(

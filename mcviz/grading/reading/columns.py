@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from math import isfinite
 from typing import NamedTuple
 
 from mcviz.core.errors import InputError
@@ -10,6 +11,7 @@ from mcviz.grading.reading.grid import Entries, Grid, Key, Position, entries_gri
 from mcviz.grading.reading.words import (
     Label,
     action_in,
+    checked_entry,
     entry_of,
     key_of,
     label_of,
@@ -59,7 +61,7 @@ def columns_grid(rows: Rows) -> Grid:
 
 
 def _header_and_body(rows: Rows) -> tuple[list[str], Rows]:
-    """Titles, comments, repeated headers and totals fall away: a row of data has a number in it early on."""
+    """Titles, comments, repeated headers and totals fall away: a row of data holds a state."""
     body = [row for row in rows if _is_data(row[1])]
     if not body:
         raise InputError(_NO_TABLE)
@@ -70,11 +72,18 @@ def _header_and_body(rows: Rows) -> tuple[list[str], Rows]:
 
 
 def _is_data(cells: list[str]) -> bool:
-    labels = [label_of(part) for cell in cells[:5] for part in parts_of(cell)[:4] or ("",)]
-    opening = sum(label is not None for label in labels[:3])
-    return (opening >= 2 and any(isinstance(label, int) and label > 1 for label in labels)) or (
-        len(labels) > 3 and None not in labels[:3]
+    parts = [part for cell in cells[:20] for part in parts_of(cell)[:4] or ("",)]
+    labels = [label_of(part) for part in parts]
+    numeric = [isfinite(number_of(part)) for part in parts]
+    if len(labels) > 3 and None not in labels[:3] and any(numeric):
+        return True
+    prose = any(
+        part and label is None and not number
+        for part, label, number in zip(parts, labels, numeric, strict=True)
     )
+    # A state may lie anywhere in a row without prose, and otherwise must open it.
+    state_like = sum(label is not None for label in (labels[:3] if prose else labels)) >= 2
+    return state_like and any(number_of(part) > 1 and number_of(part).is_integer() for part in parts)
 
 
 def _is_row_number(cells: Sequence[str]) -> bool:
@@ -92,7 +101,8 @@ def _unpacked(name: str, cells: Sequence[str]) -> list[_Column]:
         halves = [sorted(parts_of(cell)) for cell in cells]
         if set(map(len, halves)) == {2}:
             return list(map(_Column, (name, name), ("sum", "ace"), zip(*halves, strict=True)))
-    if cells[0].startswith(("(", "[", "array(")) or len(parts_of(cells[0])) > 2:
+    # One number in round brackets is an accountant's negative, not a tuple.
+    if cells[0].startswith(("[", "array(")) or len(parts_of(cells[0])) > 2 - cells[0].startswith("("):
         parts = [parts_of(cell) for cell in cells]
         if len(set(map(len, parts))) == 1:
             return [
@@ -146,10 +156,16 @@ def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column
     def by_action(pair: dict[Label, _Column]) -> Entries:
         return [entry for action, column in pair.items() for entry in entries(column, action)]
 
+    def check(*graded: _Column) -> None:
+        for column in graded:
+            for key, cell in zip(keys, column.cells, strict=True):
+                checked_entry(cell, key)
+
     by_state = "action" not in roles and len(roles) < 4
     if by_state:
-        for meanings, kind in ((("q", "value", None), None), (("chance", "action"), "policy")):
+        for meanings, kind in ((("q",), "q"), (("q", "value", None), None), (("chance", "action"), "policy")):
             if pair := _action_pair(having(*meanings)):
+                check(*pair.values())
                 extras = {"counts": by_action(_action_pair(having("counts")))}
                 if "hit" in pair:
                     for meaning in ("v", "action"):
@@ -166,6 +182,7 @@ def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column
             "Name them q_stick and q_hit, v, or action"
         )
     column = choices[0]
+    check(column)
     kind = {"v": "v", "chance": "policy", "action": "policy"}.get(column.meaning or "")
     extras = {meaning: entries(other) for meaning in ("counts", "v") for other in having(meaning)[:1]}
     found = entries(column)

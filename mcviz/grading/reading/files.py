@@ -3,8 +3,10 @@
 import io
 import json
 import pickletools
+import unicodedata
 import warnings
 import zipfile
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from mcviz.core.errors import InputError
-from mcviz.grading.reading.grid import Grid
+from mcviz.grading.reading.grid import TOO_MANY_CELLS, Grid
 from mcviz.grading.reading.objects import object_grid
 from mcviz.grading.reading.text import text_grid
 
@@ -35,8 +37,9 @@ def file_grid(path: Path) -> Grid:
     decoded = from_bytes(content).best()
     if decoded is None or "\0" in str(decoded):
         raise InputError("it is not a table. mcviz reads CSV, JSON, .npy, .npz and its own saved runs")
-    text = str(decoded).lstrip("\ufeff")
-    return object_grid(_json(text)) if text.lstrip().startswith(("{", "[")) else text_grid(text)
+    text = unicodedata.normalize("NFKC", str(decoded).lstrip("\ufeff"))
+    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("{", "["))
+    return object_grid(_json(text)) if is_json else text_grid(text)
 
 
 def _is_pickle(content: bytes) -> bool:
@@ -86,7 +89,11 @@ def _arrays(content: bytes) -> Any:
 
 
 def _array(content: bytes) -> Any:
-    return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    # Entries of no size, or an axis of none, let a few bytes claim any shape.
+    if prod(filter(None, array.shape)) > LARGEST_FILE:
+        raise InputError(TOO_MANY_CELLS)
+    return array
 
 
 def _archive(content: bytes) -> dict[str, Any]:

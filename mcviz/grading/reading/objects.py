@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from math import nan
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from mcviz.grading.reading.grid import (
     entries_grid,
 )
 from mcviz.grading.reading.text import text_grid
-from mcviz.grading.reading.words import entry_of, key_of, meaning_of, words_of
+from mcviz.grading.reading.words import checked_entry, key_of, meaning_of, words_of
 
 _DEEPEST = 6
 _LONGEST_AXIS = 40
@@ -170,16 +169,18 @@ def _nested_grid(source: Any, form: str) -> Grid:
 def _leaves(item: Any, key: Key, depth: int) -> Iterator[tuple[Key, float | str]]:
     if depth > _DEEPEST:
         raise InputError("it is nested too deeply to be a table")
-    if isinstance(item, Mapping):
+    if (isinstance(item, Mapping) or _is_sequence(item)) and not len(item):
+        yield key, nan  # So that it counts towards the limit on cells.
+    elif isinstance(item, Mapping):
         for name, inner in item.items():
             yield from _leaves(inner, key + _key(name), depth + 1)
     elif _is_sequence(item):
         for place, inner in enumerate(item):
             yield from _leaves(inner, key if len(item) == 1 else (*key, Position(place)), depth + 1)
-    elif isinstance(item, Real | np.bool_):
-        yield key, float(item) if abs(item) < 1e30 else nan
+    elif isinstance(item, int | float | np.integer | np.floating | np.bool_):
+        yield key, nan if isinstance(item, int) and abs(item) > 1e30 else float(item)
     else:
-        yield key, entry_of(str(item).strip())
+        yield key, checked_entry(str(item).strip(), key)
 
 
 def _key(name: Any) -> Key:

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from math import nan
 
+from mcviz.core.errors import InputError
+
 Label = int | str
 """A whole number, or one of ``A``, ``soft``, ``hard``, ``hit`` and ``stick``."""
 
@@ -18,6 +20,7 @@ _LABELS: dict[str, Label] = {
 _HIT = {"hit", "hits", "draw", "twist"}
 _STICK = {"stick", "stand", "stay", "hold", "sticks", "stop"}
 _ACE = {"usable", "useable", "soft", "ace", "usableace"}
+_BLANKS = {"", "nan", "na", "n/a", "none", "null"}
 _NOT = {"no", "non", "not", "without"}
 _COLUMNS = (
     ("counts", {"n", "count", "counts", "visits", "visit"}),
@@ -98,6 +101,15 @@ def entry_of(text: str) -> float | str:
     if label in ("hit", "stick"):
         return str(label)
     return {"true": 1.0, "false": 0.0}.get(text.lower(), nan)
+
+
+def checked_entry(text: str, key: tuple[Label, ...]) -> float | str:
+    """Like ``entry_of``, but text that is neither an entry nor a usual mark for a blank is refused."""
+    entry = entry_of(text)
+    if entry != entry and text.lower().strip("#<>-–.") not in _BLANKS:
+        where = ", ".join(map(str, key))
+        raise InputError(f"it has '{text[:40]}' for ({where}), where a number, hit or stick was expected")
+    return entry
 
 
 def meaning_of(name: str) -> str | None:
