@@ -1,6 +1,5 @@
 """Faults that no correct agent shows, however short its run. Each test must beat the table's own noise."""
 
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -48,29 +47,34 @@ def outside_range(table: Table) -> Floats:
 
 
 def _swaps(table: Table) -> list[Finding]:
-    """Undo each combination of swaps, and see whether the table then fits Blackjack far better."""
+    """Undo each swap, and see whether the table then fits Blackjack far better."""
     entries = (
         table.estimates.policy[:, None]
         if table.kind == "policy"
         else np.clip(learned_values(table), -1.5, 1.5)
     )
     exact = typical(table.kind).reshape(-1, *entries.shape)
-    codes = [
-        code
-        for code in _SWAPS
-        if (code, table.kind) not in (("actions-swapped", "v"), ("rewards-negated", "policy"))
-    ]
+    excluded = {"v": {"actions-swapped"}, "policy": {"rewards-negated"}}.get(table.kind, set())
+    if table.kind == "v" and table.estimates.visited[~IN_BOOK].any():
+        excluded.add("ace-swapped")  # Hard hands below 12 vouch for the flag better than V can.
+    codes = [code for code in _SWAPS if code not in excluded]
     chosen: tuple[str, ...] = ()
     as_given = least = _squared_errors(entries, exact, ())
     if len(least) < 20:
         return []
-    for size in (1, 2):
-        trials = {swaps: _squared_errors(entries, exact, swaps) for swaps in combinations(codes, size)}
+    # A swap must give a good table, not merely a less odd one. Values must fit better than a constant does,
+    # for that is how they start; and V clearly so, since it has no second action to confirm a pattern.
+    limit = 0.2 if table.kind == "policy" else np.nanvar(entries) / (2 if table.kind == "v" else 1)
+    # Negation is tried alone: with an inverted flag it mimics optimistic starting values that linger in
+    # the rarely met soft hands.
+    rounds: list[list[tuple[str, ...]]] = [[(code,) for code in codes]]
+    if table.kind != "v":
+        rounds.append([("actions-swapped", "ace-swapped")])
+    for options in rounds:
+        trials = {swaps: _squared_errors(entries, exact, swaps) for swaps in options}
         swaps = min(trials, key=lambda swaps: trials[swaps].mean())
         gains = least - trials[swaps]
-        # The swap must give a good table, not merely a less odd one. Values must fit better than a constant
-        # does, for that is what a table looks like while it is near its starting values.
-        good = trials[swaps].mean() < (0.2 if table.kind == "policy" else np.nanvar(entries))
+        good = trials[swaps].mean() < limit
         if good and gains.mean() > max(_SURE * gains.std() / np.sqrt(len(gains)), 0.1 * least.mean()):
             chosen, least = swaps, trials[swaps]
     return [
@@ -102,7 +106,7 @@ def _squared_errors(entries: Floats, exact: Floats, swaps: tuple[str, ...]) -> F
 
 def _impossible_soft_hands(table: Table) -> list[Finding]:
     """This shows an inverted flag while the values are still mostly noise."""
-    if table.soft_below_12 < 10 or table.estimates.visited[~IN_BOOK].any():
+    if not table.soft_below_12 or table.estimates.visited[~IN_BOOK].any():
         return []
     title, _, advice = _SWAPS["ace-swapped"]
     evidence = f"All {table.soft_below_12} states below 12 have a usable ace, which none can have. {advice}"

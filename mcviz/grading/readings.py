@@ -12,7 +12,8 @@ from mcviz.grading.meanings import ABSENT, MEANINGS, Meaning, Places, action_mea
 from mcviz.grading.plausibility import plausibility
 from mcviz.grading.reading.grid import Axis, Grid, array_grid
 
-_NO_ACE = 6.0
+_NO_ACE = 12.0
+"""High, because taking the flag of V for an action would accuse a correct agent."""
 _KIND_WORDS = {"q": "Q-values", "v": "State values", "policy": "A policy"}
 
 
@@ -48,13 +49,18 @@ class Reading:
 
     @property
     def soft_below_12(self) -> int:
-        if "ace" not in self.roles:
+        """How many states below 12 it has, if it has many and calls them all soft, which none can be."""
+        is_keyed = any(axis.keyed for axis in self.grid.axes)
+        if "ace" not in self.roles or (self.kind == "policy" and not is_keyed):  # There 0 is no blank.
             return 0
         meanings = list(self.meanings)
         ace = self.roles.index("ace")
         meanings[ace] = Meaning(1 - meanings[ace].places)
-        found = replace(self, meanings=tuple(meanings)).take(self.grid.cells)
-        return int(np.nan_to_num(found[~IN_BOOK]).any(axis=1).sum())
+        hard, soft = (
+            int(np.nan_to_num(reading.take(self.grid.cells)[~IN_BOOK]).any(axis=1).sum())
+            for reading in (self, replace(self, meanings=tuple(meanings)))
+        )
+        return soft if soft >= 10 and not hard else 0
 
     def take(self, cells: Floats, as_scored: bool = False) -> Floats:
         """From an array shaped like the grid: [state, action], or [state, 1] with no axis for actions."""

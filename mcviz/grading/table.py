@@ -48,7 +48,7 @@ class Table:
     alternatives: list[tuple[str, str]] = field(default_factory=list)
     """The next best readings, as (override, description)."""
     soft_below_12: int = 0
-    """How many soft hands below 12, which cannot occur, it had entries for."""
+    """How many states below 12 it had, if it called them all soft, which none can be."""
 
 
 def read_table(source: Any, layout: str | None = None) -> Table:
@@ -64,7 +64,7 @@ def read_table(source: Any, layout: str | None = None) -> Table:
             grid = text_grid(table_csv(source.estimates))
         else:
             grid = file_grid(path) if path else object_grid(source)
-        readings = _distinct(ranked_readings(grid, asked))
+        readings = _distinct(ranked_readings(grid, asked), asked)
         if not readings:
             raise InputError(_why_unreadable(grid, layout))
     except InputError as error:
@@ -103,10 +103,13 @@ def policy_from(source: Any) -> CustomPolicy:
     return CustomPolicy(table.name, tuple(filled(table.estimates.policy).tolist()))
 
 
-def _distinct(ranked: list[Reading]) -> list[Reading]:
-    """The best few, counting as one those that give the same table."""
+def _distinct(ranked: list[Reading], asked: dict[str, str]) -> list[Reading]:
+    """The best few that are possible, counting as one those that give the same table."""
     kept: dict[bytes, Reading] = {}
     for reading in ranked:
+        guesses_flag = "soft=" in reading.override and "soft" not in asked
+        if guesses_flag and reading.soft_below_12:
+            continue
         kept.setdefault(
             np.nan_to_num(reading.entries(), nan=-2 if reading.kind == "policy" else 0).tobytes(), reading
         )

@@ -66,6 +66,14 @@ def gymnasium():
             tables = agents.train(GYMNASIUM_LENGTHS, seed, **options)
             for length, q in zip(GYMNASIUM_LENGTHS, tables, strict=True):
                 tally(rows, length, options, q)
+                tally(rows, length, options, {state: max(pair.values()) for state, pair in q.items()}, "V: ")
+                tally(
+                    rows,
+                    length,
+                    options,
+                    {state: max(pair, key=pair.get) for state, pair in q.items()},
+                    "policy: ",
+                )
     show(rows)
 
 

@@ -153,6 +153,8 @@ def test_a_planted_fault_is_found(bug):
     [{}, {"alpha": 0.05, "start": 1.0}, {"alpha": 0.1, "start": 5.0}, {"stick_on": 20, "natural": True}],
 )
 def test_a_correct_agent_is_not_accused(options):
-    reports = [grade(read_table(q)) for q in agents.train([200, 1000, 8000], **options)]
+    tables = list(agents.train([200, 1000, 5000], **options))
+    assert bugs(grade(read_table({state: max(pair.values()) for state, pair in tables[-1].items()}))) == []
+    reports = [grade(read_table(q)) for q in tables]
     assert [bugs(report) for report in reports] == [[], [], []]
     assert {"too-few-episodes", "poor-fit"} & set(codes(reports[0]))

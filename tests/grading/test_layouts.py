@@ -9,7 +9,7 @@ import pytest
 from mcviz.core import solver
 from mcviz.core.errors import InputError
 from mcviz.core.policies import stick_on
-from mcviz.core.states import IN_BOOK, STATES
+from mcviz.core.states import IN_BOOK, STATES, grid
 from mcviz.grading import AmbiguousLayout, grade, policy_from, read_table
 from tests.grading.layouts import LAYOUTS, as_array, shuffled
 
@@ -175,6 +175,12 @@ def test_half_of_a_table_is_not_taken_for_an_ignored_ace(q):
 def test_codes_for_actions_are_not_taken_for_values():
     with pytest.raises(InputError, match="a policy must hold"):
         read_table(as_array(solver.best().policy + 1) - 1)
+
+
+def test_sums_below_12_show_which_half_is_hard():
+    v = solver.best().v.copy()
+    v[grid(0)], v[grid(1)] = v[grid(1)], v[grid(0)]
+    assert "a usable ace is 1" in read_table(as_array(v), "sums=0..31 dealer=0..10").layout
 
 
 def test_noise_gets_no_layout():
