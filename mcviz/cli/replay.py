@@ -1,6 +1,7 @@
 """``mcviz replay``"""
 
 import json
+import textwrap
 from typing import Annotated
 
 import typer
@@ -32,7 +33,6 @@ def _as_text(hand: Replay) -> str:
     for t, decision in enumerate(hand.decisions):
         lines.append(f"t = {t}  {STATES[decision.state]!s:<13} {why(decision)}.  {q_values(decision.q)}")
     lines += [f"{outcome(hand)}. Reward {plain(hand.reward)}.", "", "The update, from the last step back:"]
-    lines += [
-        remark.text if remark.text.startswith("t =") else f"  {remark.text}" for remark in narrate(hand)
-    ]
+    for remark in narrate(hand):
+        lines.append(textwrap.indent(remark.text, "" if remark.role == "return" else "  "))
     return "\n".join(lines)

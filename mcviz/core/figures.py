@@ -21,6 +21,7 @@ from mcviz.core.sources.builtin import BuiltinSource
 from mcviz.core.sources.loop_task import LoopRun, exact_value
 from mcviz.core.states import INDEX, STATES, Floats
 from mcviz.core.table_csv import state_csv
+from mcviz.core.wording import plain
 
 
 def figure_5_1(seed: int, episodes: int = 500_000) -> Iterator[Figure]:
@@ -99,8 +100,8 @@ def figure_5_3(seed: int, episodes: int = 10_000) -> Iterator[Figure]:
                 )
             ]
         ],
-        f"Figure 5.3. Off-policy estimates of stick-20's value on {STATES[start]} (exactly {exact:.7f}) from "
-        f"random play, averaged over {runs} runs; seed {seed}.",
+        f"Figure 5.3. Off-policy estimates of stick-20's value on {STATES[start]} "
+        f"(exactly {plain(exact, 7)}) from random play, averaged over {runs} runs; seed {seed}.",
         partial(_episode_csv, counts, {"ordinary": ordinary, "weighted": weighted}),
     )
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mcviz.core.behaviour import Behaviour
+from mcviz.core.chance import Word
 from mcviz.core.jit import Compiled, kernel
 from mcviz.core.methods import Learning, Update, discounted, pass_ends, probability
 from mcviz.core.setup import Setup
@@ -68,12 +69,18 @@ NO_WATCH = Watch(0, np.zeros(0, NOTE))
 
 
 @kernel
+def state_bit(state: int) -> Word:
+    """One of 64 bits, so that a word can stand for a set of states. Several states share each bit."""
+    return Word(1) << (Word(state) & Word(63))
+
+
+@kernel
 def backward_pass(
     update: Update, agent: Agent, episode: Records, T: int, natural: bool, watch: Watch, row: int
-) -> bool:
-    """Learn from one finished episode of T steps. Returns whether the policy changed."""
+) -> Word:
+    """Learn from one finished episode of T steps. Returns the bits of the states whose policy changed."""
     policy = agent.tables.policy
-    G, W, changed = 0.0, 1.0, False
+    G, W, changed = 0.0, 1.0, Word(0)
     t: Any = np.uint64(T)  # Unsigned, which spares numba a test for negative indices.
     while True:
         t -= np.uint64(1)
@@ -81,7 +88,7 @@ def backward_pass(
         choice = policy[s]
         G = discounted(agent.how, episode, t, G)
         W = update(agent.tables, agent.how, episode, t, G, W)
-        changed |= bool(policy[s] != choice)
+        changed |= state_bit(s) * Word(policy[s] != choice)
         if pass_ends(agent.how, t, W):
             return changed
 
@@ -89,7 +96,7 @@ def backward_pass(
 @kernel
 def watched_pass(
     update: Update, agent: Agent, episode: Records, T: int, natural: bool, watch: Watch, row: int
-) -> bool:
+) -> Word:
     """The same, and write a note about the episode into that row of the watch."""
     marks = Mark.NATURAL.value * natural | Mark.BUSTS.value * (episode[T - 1]["action"] == HIT)
     ratio = 1.0
@@ -100,7 +107,7 @@ def watched_pass(
         marks |= Mark.VISITS_STATE.value * (episode[t]["state"] == watch.state)
     changed = backward_pass(update, agent, episode, T, natural, watch, row)
     note = watch.notes[row]
-    note["marks"] = marks | Mark.CHANGES_POLICY.value * changed
+    note["marks"] = marks | Mark.CHANGES_POLICY.value * (changed != 0)
     note["v"], note["ratio"] = agent.tables.cells[V, watch.state]["mean"], ratio
     return changed
 

@@ -71,7 +71,7 @@ def off_policy_control(tables: Tables, how: Learning, episode: Records, t: int, 
     importance_sample(tables.cells[a, s], G, W, True)
     improve(tables, how, s)
     is_greedy = probability(tables.policy[s], a)
-    return float(is_greedy * W / episode[t]["chance"])
+    return float(W / episode[t]["chance"] * is_greedy)
 
 
 @kernel
@@ -83,8 +83,7 @@ def discounted(how: Learning, episode: Records, t: int, G: float) -> float:
 @kernel
 def pass_ends(how: Learning, t: int, W: float) -> bool:
     """At step 0, or at a ratio of 0; except in ordinary sampling, where such visits still count."""
-    # One product makes one branch of the two tests.
-    return (W if how.weighted else 1.0) * t == 0
+    return t == 0 or (W == 0 and how.weighted)
 
 
 @kernel

@@ -78,16 +78,16 @@ def _arithmetic(setup: Setup, name: str, change: Change, G: float, W: float) -> 
     gap = f"({plain(G)} − {_term(old)})"
     if setup.sampling == "ordinary":
         tally, move = (
-            f"N = {change.N:,}. ",
+            f"N = {change.N:,}.\n",
             f"({plain(W)} × {_term(G)} − {_term(old)}) / {change.N:,}",
         )
     elif setup.kind.off_policy:
-        tally = f"C = {plain(change.C - W)} + {plain(W)} = {plain(change.C)}. "
+        tally = f"C = {plain(change.C - W)} + {plain(W)} = {plain(change.C)}.\n"
         move = f"{plain(W)}/{plain(change.C)} × {gap}"
     elif setup.alpha:
         tally, move = "", f"{plain(setup.alpha)} × {gap}"
     else:
-        tally, move = f"N = {change.N:,}. ", f"{gap} / {change.N:,}"
+        tally, move = f"N = {change.N:,}.\n", f"{gap} / {change.N:,}"
     moved = change.after - old
     # Late in a run a step is too small to show in four digits.
     unseen = (

@@ -22,6 +22,7 @@ from mcviz.core.storyboard import Frame
 from mcviz.core.tables import Snapshot
 from mcviz.grading import Report
 from mcviz.gui.drawing.base import Look
+from mcviz.gui.pace import FULL_SPEED
 from mcviz.gui.theme import THEMES
 
 
@@ -150,6 +151,11 @@ class Model(QObject):
     @property
     def setup(self) -> Setup:
         return self.history.setup
+
+    @property
+    def short_of_time(self) -> bool:
+        """Gymnasium's Python shares the interpreter with the window, so at full speed less is drawn."""
+        return self.live and self.pace == FULL_SPEED and self.setup.source == "gymnasium"
 
     @property
     def rules(self) -> str:

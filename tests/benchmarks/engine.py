@@ -33,7 +33,7 @@ def training():
         rates = [n / seconds(partial(mcviz.train, method, n, seed=11, **options)) for n in (500_000, 10**8)]
         show(
             f"{method} {' '.join(map(str, options.values()))}",
-            f"{rates[1] / 1e6:.1f}M, {rates[1] / baseline:,.0f}x; over only 500k, {rates[0] / baseline:,.0f}x",
+            f"{rates[1] / 1e6:.1f}M, {rates[1] / baseline:,.0f}x; over 500k, {rates[0] / baseline:,.0f}x",
         )
     rate = 20_000 / seconds(partial(mcviz.train, "on-policy", 20_000, source="gymnasium"))
     show("on-policy, cards from Gymnasium", f"{rate:,.0f}, {rate / baseline:.2f}x")

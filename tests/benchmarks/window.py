@@ -68,7 +68,8 @@ def _gaps(work):
 def _full_speed(app):
     from tests.gui.driver import rest
 
-    for source, episodes in (("gymnasium", 150_000), ("builtin", 10**9)):
+    app.poll_ms = 100  # Looking takes the interpreter from Gymnasium.
+    for source, episodes in (("gymnasium", 300_000), ("builtin", 10**9)):
         app.set_option("source", source)
         app.settle()
         headless = (
@@ -85,6 +86,8 @@ def _full_speed(app):
 
 def _dragging(app):
     from tests.gui.driver import rest
+
+    app.poll_ms = 2
 
     def drag():
         for episode in np.geomspace(1, 10**9, 300):

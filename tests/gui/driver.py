@@ -24,6 +24,8 @@ def rest(milliseconds):
 
 
 class Driver:
+    poll_ms = 4
+
     def __init__(self, size=(1366, 768), window=None):
         self.window = window or Window()
         self.model, self.session, self.space = self.window.model, self.window.session, self.window.workspace
@@ -39,7 +41,7 @@ class Driver:
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, f"timed out; the notice is {self.model.notice}"
-            rest(4)
+            rest(self.poll_ms)
         rest(1)
 
     def settle(self):

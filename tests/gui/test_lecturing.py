@@ -1,4 +1,5 @@
 import csv
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -119,9 +120,11 @@ def test_every_control_has_a_name_and_a_tooltip_and_the_window_fits_a_small_scre
         assert app.window.minimumSizeHint().height() <= 700
 
 
-def test_no_two_commands_share_a_key(app):
+def test_no_two_commands_share_a_key_and_the_manual_lists_each(app):
     keys = [key for action in app.window.menus.actions.values() if (key := action.shortcut().toString())]
+    manual = (Path(__file__).parents[2] / "docs" / "window.md").read_text(encoding="utf-8")
     assert len(keys) == len(set(keys)) > 40
+    assert [key for key in keys if f"`{key}`" not in manual] == []
 
 
 def test_every_panel_exports_as_a_picture(app, tmp_path):

@@ -2,8 +2,8 @@
 
 Played one by one, episodes spend most of their time on mispredicted branches. So a block of them is played
 ahead in lockstep, which needs no branch, and then learned from one at a time, in order. Once an update
-changes the behaviour, the rest of the block is played afresh. The result is exactly that of playing and
-learning in turn.
+changes the behaviour in a state, the later episodes that met it are played afresh. The result is exactly that
+of playing and learning in turn.
 """
 
 from collections.abc import Callable
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from mcviz.core.behaviour import Behaviour, act, epsilon_at
 from mcviz.core.chance import Keys, Word, word_for
 from mcviz.core.jit import Compiled, kernel
-from mcviz.core.learning import NO_WATCH, Agent, Watch, backward_pass, watched_pass
+from mcviz.core.learning import NO_WATCH, Agent, Watch, backward_pass, state_bit, watched_pass
 from mcviz.core.methods import Update
 from mcviz.core.states import Floats
 from mcviz.core.tables import STEP, Record, Records
@@ -102,6 +102,14 @@ def play_seats(
     return False
 
 
+@kernel
+def visits_any(episode: Records, T: int, state_bits: Word) -> bool:
+    visited = Word(0)
+    for t in range(T):
+        visited |= state_bit(episode[t]["state"])
+    return bool(visited & state_bits)
+
+
 @cache
 def _trainer(begin: Begin, respond: Respond, update: Update, watching: bool) -> Compiled:
     learn = watched_pass if watching else backward_pass
@@ -114,15 +122,16 @@ def _trainer(begin: Begin, respond: Respond, update: Update, watching: bool) -> 
             draw_words(keys, agent.behaviour, first + done, count, block)
             if not play_seats(begin, respond, game, agent.behaviour, block, 0, count):
                 return done
-            outdated = False
+            outdated = Word(0)
             for i in range(count):
-                if outdated and not play_seats(begin, respond, game, agent.behaviour, block, i, 1):
-                    return done
                 seat = block.seats[i]
+                if outdated and visits_any(block.steps[i], seat["length"], outdated):  # noqa: SIM102
+                    if not play_seats(begin, respond, game, agent.behaviour, block, i, 1):
+                        return done
                 changed = learn(
                     update, agent, block.steps[i], seat["length"], seat["natural"] != 0, watch, done
                 )
-                outdated |= changed & agent.behaviour.learns
+                outdated |= changed * Word(agent.behaviour.learns)
                 done += 1
         return done
 

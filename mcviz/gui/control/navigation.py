@@ -20,15 +20,19 @@ class Navigation(QObject):
         self.job = Job(model)
         self._sweeper = QTimer(self, interval=35)
         self._sweeper.timeout.connect(lambda: self._sweep_to(self._milestone_beside(1)))
+        # While the timeline is dragged, dealing the hand of each place passed would only cost frames.
+        self._settler = QTimer(self, singleShot=True, interval=50)
+        self._settler.timeout.connect(lambda: self.go_to(model.position, play=False))
         model.taken_over.connect(self.stop)
 
     @property
     def moving(self) -> bool:
-        return self.job.running or self._sweeper.isActive()
+        return self.job.running or self._sweeper.isActive() or self._settler.isActive()
 
     def stop(self) -> None:
         self.job.cancel()
         self._sweeper.stop()
+        self._settler.stop()
 
     def go_to_typed(self, text: str) -> None:
         try:
@@ -109,9 +113,11 @@ class Navigation(QObject):
         self._model.announce(Aspect.TABLES)
 
     def _settle_on(self, snapshot: Snapshot) -> None:
-        self._playback.stop()
-        self.go_to(snapshot.episodes, play=False)
+        self._model.take_over()
+        if self._model.playing:
+            self._playback.stop()
         self._model.resting = snapshot
+        self._settler.start()
         self._model.announce(Aspect.TABLES)
 
     def _nearest_to(self, episodes: int) -> Snapshot | None:

@@ -72,7 +72,7 @@ class Playback(QObject):
         self._animation.stop()
         model.frame_index, model.motion = max(index, 0), 1.0
         frame = model.frame
-        if frame and animate and not frame.remark:
+        if frame and animate and not frame.remark and not model.short_of_time:
             model.motion = 0.0
             self._animation.setDuration(_CARD_MS if index else _DEAL_MS)
             self._animation.start()

@@ -132,8 +132,7 @@ class Training(QObject):
         elif self._by_hand:
             self._train_hands(1)
         else:
-            # Gymnasium's Python shares the interpreter with the window, so it gets longer undisturbed.
-            self.job.rest_ms = 150 if model.setup.source == "gymnasium" else 20
+            self.job.rest_ms = 250 if model.short_of_time else 20
             task = partial(_train, model.history, model.limit, pace)
             self.job.start(task, self._reach_limit, partial=self._receive, failed=self._fail)
 

@@ -52,6 +52,7 @@ class StateDrawing(Drawing[StateCard]):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         size, (header, *rows) = self.px(12), facts(self.plot)
+        area = area.adjusted(0, 0, 2 * (12 - size), 0)  # Large type needs a gap before the chart beside it.
         table = QRectF(0, 0, area.width(), min(area.height() - 3.4 * size, 1.7 * size * (len(rows) + 1)))
         draw_table(painter, table, self.theme, size, header, rows)
         box = QRectF(0, table.bottom() + 3, area.width(), min(area.height() - table.bottom() - 4, 4.4 * size))

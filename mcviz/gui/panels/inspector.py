@@ -23,13 +23,10 @@ def verdict(model: Model) -> str:
     )
     if not model.controls:
         return f"The policy is fixed: it {action if known.policy[state] in (0, 1) else 'may do either'} here."
-    agrees = (
-        ""
-        if exact is None
-        else ", as it should"
-        if known.policy[state] == exact.policy[state]
-        else ", unlike the exact solution"
-    )
+    agrees = ""
+    if exact is not None:
+        standard = "the optimal policy" if model.report else "the exact solution"
+        agrees = ", as it should" if known.policy[state] == exact.policy[state] else f", unlike {standard}"
     if model.report:
         return f"The table {action}{agrees}."
     return f"{'Too close to call' if known.too_close[state] else 'Settled'}: it {action}{agrees}."

@@ -37,7 +37,8 @@ def report_html(report: Report, theme: Theme) -> str:
     if report.best_fit:
         parts.append(
             section(
-                "Best fit", escape(f"{report.best_fit.name}, with a value error of {report.value_error:.4f}.")
+                "Best fit",
+                escape(f"The values are {report.value_error:.4f} from those of {report.best_fit.name}."),
             )
         )
     if report.wrong_cells:

@@ -28,7 +28,7 @@ def surfaces_figure(model: Model) -> Figure:
     rows = [
         [
             Surface(
-                f"{_NAMES[which]}{' to learn' * bool(untrained and exact)}, {title.lower()}",
+                f"{'Exact ' * bool(untrained and exact)}{_NAMES[which]}, {title.lower()}",
                 ace,
                 estimates.values[which],
                 exact.values[which] if exact else None,
