@@ -87,7 +87,9 @@ class Workspace(QWidget):
         model = self._model
         if model.only or model.page != "learn":
             return model.only or _USUAL[model.page]
-        return _USUAL["table" if model.report else "presenting" if model.presenting else "learn"]
+        usual = _USUAL["table" if model.report else "presenting" if model.presenting else "learn"]
+        # Four surfaces need the curves' room.
+        return tuple(name for name in usual if name != "curves" or model.view.surface != "all")
 
     def arrange(self) -> None:
         model, wanted = self._model, self._wanted()
@@ -111,7 +113,7 @@ class Workspace(QWidget):
         view = self._model.view
         if splitter.objectName() == "middle":
             return [
-                shares[0] * (3 if view.surface == "all" else 2),
+                shares[0] * (4 if view.surface == "all" else 2),
                 shares[1] * (3 if view.low_sums else 2),
                 2 * shares[2],
             ]

@@ -29,7 +29,9 @@ class SurfaceDrawing(Drawing[Surface]):
         self._tilt = math.radians(camera.elevation)
         reach = float(self._turned(*_CORNERS.T)[0].max())
         tall = 2 * reach * math.sin(self._tilt) + _BOX_HEIGHT * math.cos(self._tilt)
-        room = area.adjusted(3.2 * size, 0.9 * size, -2.6 * size, -2.1 * size)
+        # Under a small surface, the axis titles reach beyond its near corner.
+        below = min(max(5.6 * size - 0.2 * area.height(), 2.1 * size), 3.2 * size)
+        room = area.adjusted(3.2 * size, 0.9 * size, -2.6 * size, -below)
         up = min(room.height() / tall, 1.25 * room.width() / (2 * reach))
         # A little stretch lets the surface fill a wide panel.
         self._scale = camera.zoom * min(room.width() / (2 * reach), 1.5 * up), camera.zoom * up
@@ -153,19 +155,13 @@ class SurfaceDrawing(Drawing[Surface]):
             centre = (edge[0] + edge[-1]) / 2
             outward = np.array([-dy, dx]) / length * size
             outward *= 1 if outward @ (centre - middle) > 0 else -1
-            every = next(
-                (
-                    n
-                    for n in (1, 3, 9)
-                    if length / (len(labels) - 1) * n > 0.75 * size * len(labels[0]) + 0.35 * size
-                ),
-                9,
-            )
+            step, needed = length / (len(labels) - 1), (0.5 + 0.7 * len(labels[-2])) * size
+            every = next((n for n in (1, 3) if step * n > needed), 9)
             # Labels lean away from the near corner, where the two axes meet.
             lean = np.array([dx, dy]) / length * size * (-0.6 if dy > 0 else 0.6)
-            for (x, y), label in list(zip((edge + outward + lean).tolist(), labels, strict=True))[::-1][
-                ::every
-            ]:
+            for (x, y), label in zip(
+                (edge + outward + lean)[::-every].tolist(), labels[::-every], strict=True
+            ):
                 write(x, y, label)
             x, y = centre + 2.35 * outward
             write.turned(x, y, title, math.degrees(math.atan(dy / dx)) if dx else 90)
