@@ -50,7 +50,7 @@ def ask_to_save(
 def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], object]) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle("How should this table be read?")
-    readings = wrapped_list("Readings", "The readings that fit the table equally well.")
+    readings = wrapped_list("Readings", "The ways in which the table could be read.")
     readings.addItems([words for _, words in problem.readings])
     readings.setCurrentRow(0)
     readings.itemActivated.connect(dialog.accept)
@@ -58,7 +58,7 @@ def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], 
     choose = button("Read it this way", "Grade the table under the chosen reading.", dialog.accept, "primary")
     buttons = row(STRETCH, button("Cancel", "Leave the table unopened.", dialog.reject), choose)
     layout = column(
-        label("These readings fit equally well, so mcviz will not guess.", "title"),
+        label(str(problem).splitlines()[0], "title", wrap=True),
         readings,
         buttons,
         spacing=10,
