@@ -83,7 +83,7 @@ def intervals(setup: Setup, cells: Records) -> tuple[Floats, Floats, Floats]:
         filled = 1 - (1 - max(setup.alpha, 1e-12)) ** count
         size = (2 - setup.alpha) / max(setup.alpha, 1e-12) * filled / (2 - filled)
     elif setup.kind.off_policy and setup.sampling != "ordinary":
-        size = cells["weight"] ** 2 / np.where(count > 0, cells["weight_squared"], np.nan)
+        size = cells["weight"] ** 2 / np.where(cells["weight_squared"] > 0, cells["weight_squared"], np.nan)
     padded = size + Z_95**2
     centre = size * cells["mean"] / filled / padded
     variance = (size * cells["square"] / filled + Z_95**2) / padded - centre**2

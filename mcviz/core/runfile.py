@@ -99,6 +99,7 @@ def _decode(content: bytes) -> History:
         (abs(rows) < _LARGEST_NUMBER).all()
         and ((policies >= 0) & (policies <= 1)).all()
         and all((cells[field] >= 0).all() for field in ("count", "weight", "weight_squared"))
+        and (cells["count"] % 1 == 0).all()
         and (cells["count"] <= np.array(header.checkpoints)[:, None, None]).all()
     )
     if not sound:

@@ -125,7 +125,7 @@ def test_decisions_say_why(method, reasons):
 def test_every_line_inside_the_loop_is_narrated(method, options):
     run = mcviz.train(method, 60, **options)
     lit = {remark.line for k in range(1, 61) for remark in narrate(run.replay(k))}
-    assert lit == set(range(2, len(pseudocode(run.setup))))
+    assert lit == {n for n, line in enumerate(pseudocode(run.setup)) if line.role not in ("play", "loop")}
 
 
 @pytest.mark.parametrize("source", ["builtin", "gymnasium"])

@@ -51,7 +51,11 @@ class Documents:
         self._clear()
         if earlier := self._worth_keeping():
             self.unshelved.append(earlier)
-            self._write(lambda: storage.shelve(earlier), lambda: self.unshelved.remove(earlier))
+            self._write(
+                lambda: storage.shelve(earlier),
+                lambda: self.unshelved.remove(earlier),
+                " Your earlier run is under File > Earlier runs only until you quit.",
+            )
             offer = ("Bring it back", lambda: self.adopt(earlier))
             model.tell(
                 Notice(
@@ -165,9 +169,13 @@ class Documents:
         self._playback.load(None)
         model.announce(Aspect.TABLES | Aspect.LAYOUT | Aspect.STATUS)
 
-    def _write(self, write: Callable[[], None], then: Callable[[], object]) -> None:
+    def _write(self, write: Callable[[], None], then: Callable[[], object], if_failed: str = "") -> None:
         # Each write has a job of its own, since a later one must not silence an earlier one's failure.
-        Job(self._model).start(lambda worker: write(), lambda _: then())
+        Job(self._model).start(
+            lambda worker: write(),
+            lambda _: then(),
+            failed=lambda error: self._model.complain(f"{error}{if_failed}"),
+        )
 
     def _remember(self, path: str) -> None:
         full = Path(path).absolute()
