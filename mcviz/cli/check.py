@@ -31,7 +31,7 @@ _COLUMNS = (
     "layout",
     "error",
 )
-_NOT_TABLES = {".py", ".pyc", ".ipynb", ".md", ".pdf", ".png", ".jpg", ".jpeg", ".svg", ".html", ".docx"}
+_NOT_TABLES = {".py", ".pyc", ".ipynb", ".pdf", ".png", ".jpg", ".jpeg", ".svg", ".html", ".docx"}
 _CELL_BREAKS = re.compile(r"[\r\t]|;(?=\s*[-=+@])")
 """Where some spreadsheets would start a new cell, and so a formula, in the middle of a file's name."""
 
@@ -58,7 +58,7 @@ def check(
         try:
             report = grade(read_table(file, layout), rules, gamma)
             result = report.as_json() | {"file": _printable(file)}
-            text = str(report) if len(files) == 1 else f"{file}: {report.verdict}\n  {report.table.layout}"
+            text = str(report) if len(files) == 1 else f"{file}: {report.verdict}\n  {report.layout}"
         except InputError as error:
             result, text = {"file": _printable(file), "error": _printable(str(error))}, ""
             print(f"Error: {error}" if len(files) == 1 else f"{file}: {error}", file=sys.stderr)
@@ -86,7 +86,9 @@ def _files(path: str) -> list[str]:
         subfolders[:] = [name for name in subfolders if not name.startswith((".", "__"))]
         found += [Path(folder, name) for name in names if not name.startswith(".")]
     tables = [
-        file for file in sorted(found) if file.suffix.lower() not in _NOT_TABLES and not _is_grades(file)
+        file
+        for file in sorted(found)
+        if not (file.suffix.lower() in _NOT_TABLES or file.stem.lower() == "readme" or _is_grades(file))
     ]
     if not tables:
         raise InputError(f"There are no tables in {path}.")

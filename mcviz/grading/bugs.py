@@ -48,12 +48,10 @@ def outside_range(table: Table) -> Floats:
 
 def _swaps(table: Table) -> list[Finding]:
     """Undo each swap, and see whether the table then fits Blackjack far better."""
-    entries = (
-        table.estimates.policy[:, None]
-        if table.kind == "policy"
-        else np.clip(learned_values(table), -1.5, 1.5)
-    )
+    entries = table.greedy[:, None] if table.kind == "policy" else np.clip(learned_values(table), -1.5, 1.5)
     exact = typical(table.kind).reshape(-1, *entries.shape)
+    if table.kind == "policy":
+        exact = exact[(exact != 0.5).all(axis=(1, 2))]  # A coin flip is fairly near to any policy.
     excluded = {"v": {"actions-swapped"}, "policy": {"rewards-negated"}}.get(table.kind, set())
     if table.kind == "v" and table.estimates.visited[~IN_BOOK].any():
         excluded.add("ace-swapped")  # Hard hands below 12 vouch for the flag better than V can.
@@ -64,7 +62,7 @@ def _swaps(table: Table) -> list[Finding]:
         return []
     # A swap must give a good table, not merely a less odd one. Values must fit better than a constant does,
     # for that is how they start; and V clearly so, since it has no second action to confirm a pattern.
-    limit = 0.2 if table.kind == "policy" else np.nanvar(entries) / (2 if table.kind == "v" else 1)
+    limit = 0.25 if table.kind == "policy" else np.nanvar(entries) / (2 if table.kind == "v" else 1)
     # Negation is tried alone: with an inverted flag it mimics optimistic starting values that linger in
     # the rarely met soft hands.
     rounds: list[list[tuple[str, ...]]] = [[(code,) for code in codes]]
@@ -129,7 +127,7 @@ def _ace_ignored(table: Table) -> list[Finding]:
         )
     halves = sorted(int((~np.isnan(half)).any(axis=1).sum()) for half in (soft, hard))
     if varied and (soft == hard)[both].all():
-        evidence = f"All {both.any(axis=1).sum()} soft hands repeat the hard hand with the same sum exactly."
+        evidence = f"In {both.any(axis=1).sum()} states, a soft hand is not told from a hard one."
     elif table.kind != "policy" and halves[0] == 0 and halves[1] >= 95:
         evidence = "The flag has one value throughout, though about one hand in seven is dealt soft."
     else:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mcviz.core import solver
+from mcviz.core.policies import stick_on
 from mcviz.core.states import IN_BOOK, STICK, USABLE_ACES, Floats
 from mcviz.core.wording import signed
 from mcviz.grading.bugs import outside_range
@@ -10,6 +11,7 @@ from mcviz.grading.findings import Finding
 from mcviz.grading.table import Table, filled
 from mcviz.grading.targets import Target, is_one_sided, learned_values
 
+_NO_FIT = "The values fit no exact target"
 _NOISY = 0.15
 """A root mean square error at which many choices are still a matter of luck."""
 _LEAST_EPSILON = 0.05
@@ -21,7 +23,7 @@ def explain_values(table: Table, target: Target, rules: str, gamma: float) -> li
     error = _rms(residuals[IN_BOOK])
     predicts = is_one_sided(table) or (target.policy is not None and error < _NOISY)
     starved = [] if predicts or table.kind != "q" else _too_little_exploration(table, residuals[:, STICK])
-    misfit = starved or _poor_fit(residuals)
+    misfit = _not_returns(table) or starved or _poor_fit(residuals)
     found = misfit or _too_few_episodes(table, error)
     if predicts:
         evidence = (
@@ -42,11 +44,33 @@ def explain_values(table: Table, target: Target, rules: str, gamma: float) -> li
             )
             + " Early in any run, the returns of its first poor policies make ε look larger than it is."
         )
-        found.append(Finding("epsilon-soft-optimal", "A correct ε-soft agent", evidence))
+        # V alone cannot tell the cost of exploring from a bug that lowers every value.
+        title = "A correct ε-soft agent" if table.kind == "q" else "The values fit an ε-soft agent"
+        found.append(Finding("epsilon-soft-optimal", title, evidence))
     return found + _other_game(target, rules, gamma) * (error < _NOISY) + _stray_values(table)
 
 
 def explain_policy(table: Table, rules: str, gamma: float) -> list[Finding]:
+    return _plain_or_poor(table, rules, gamma) + _stochastic(table, rules, gamma)
+
+
+def _plain_or_poor(table: Table, rules: str, gamma: float) -> list[Finding]:
+    known = IN_BOOK & table.estimates.visited
+    for total in range(12, 22):
+        if known.sum() >= 100 and (table.greedy == stick_on(total))[known].all():
+            evidence = f"It hits below {total} and sticks from there up, whatever the dealer shows."
+            return [Finding("fixed-policy", f"It is the fixed policy stick-{total}", evidence)]
+    own, sticking = solver.expected_returns(np.array([filled(table.greedy), stick_on(4)]), rules, gamma)
+    if own >= sticking:
+        return []
+    evidence = (
+        f"It returns {signed(own)} a hand, and never hitting returns {signed(sticking)}. A very short run "
+        "does this, and so do many bugs. Its Q-values would show more."
+    )
+    return [Finding("poor-policy", "It does worse than never hitting", evidence)]
+
+
+def _stochastic(table: Table, rules: str, gamma: float) -> list[Finding]:
     policy = table.estimates.policy
     if not ((policy > 0) & (policy < 1)).any():
         return []
@@ -78,6 +102,16 @@ def _too_little_exploration(table: Table, stick_residuals: Floats) -> list[Findi
     return [Finding("too-little-exploration", "Too little exploration", evidence)]
 
 
+def _not_returns(table: Table) -> list[Finding]:
+    if 2 * len(outside_range(table)) <= np.isfinite(learned_values(table)).sum():
+        return []
+    evidence = (
+        "Most of the numbers lie outside −1 to +1. They may be visit counts or sums rather than averages, "
+        "or starting values that have not yet worn off."
+    )
+    return [Finding("poor-fit", _NO_FIT, evidence)]
+
+
 def _poor_fit(residuals: Floats) -> list[Finding]:
     """Noise differs from one dealer card to the next; an error that neighbours share is not noise."""
     rows = residuals[IN_BOOK].reshape(20, 10, -1)
@@ -90,7 +124,7 @@ def _poor_fit(residuals: Floats) -> list[Finding]:
         "rather than at random. A small step size that has not yet left its starting values does this. "
         "So does crediting the wrong state, or a game with other rules."
     )
-    return [Finding("poor-fit", "The values fit no exact target", evidence)]
+    return [Finding("poor-fit", _NO_FIT, evidence)]
 
 
 def _too_few_episodes(table: Table, error: float) -> list[Finding]:

@@ -17,8 +17,7 @@ _NEAR_TIE = 0.03
 def grade(table: Table, rules: str = "sab", gamma: float = 1.0) -> Report:
     rules, gamma = check_option("rules", rules), check_option("gamma", gamma)
     optimal = solver.best(rules, gamma)
-    greedy = (1 + np.sign(table.estimates.policy - 0.5)) / 2
-    played = filled(greedy)
+    played = filled(table.greedy)
     target = None if table.kind == "policy" else best_fit(table, rules, gamma)
     findings = find_bugs(table, target) or (
         explain_values(table, target, rules, gamma) if target else explain_policy(table, rules, gamma)
@@ -31,7 +30,7 @@ def grade(table: Table, rules: str = "sab", gamma: float = 1.0) -> Report:
         played=played,
         expected_return=float(solver.expected_returns(played[None], rules, gamma)[0]) if plays else None,
         optimal_return=optimal.expected_return,
-        wrong_cells=_wrong_cells(greedy, optimal, gamma) if plays else None,
+        wrong_cells=_wrong_cells(table.greedy, optimal, gamma) if plays else None,
         missing_states=[STATES[state] for state in np.flatnonzero(IN_BOOK & ~table.estimates.visited)],
         findings=findings,
         best_fit=target,

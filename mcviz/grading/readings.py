@@ -62,6 +62,17 @@ class Reading:
         )
         return soft if soft >= 10 and not hard else 0
 
+    @property
+    def takes_flag_for_action(self) -> bool:
+        """An unnamed 0 or 1 that is always 0 below 12, where no hand is soft, is the ace flag of V."""
+        if "ace" in self.roles or "action" not in self.roles:
+            return False
+        axis = self.roles.index("action")
+        filled = (np.nan_to_num(self.take(self.grid.cells)[~IN_BOOK]) != 0).sum(axis=0)
+        with_0, with_1 = filled[self.meanings[axis].places]
+        unnamed = self.grid.axes[axis].role is None and self.grid.axes[axis].labels == (0, 1)
+        return bool(unnamed and with_0 >= 10 and not with_1)
+
     def take(self, cells: Floats, as_scored: bool = False) -> Floats:
         """From an array shaped like the grid: [state, action], or [state, 1] with no axis for actions."""
         index: Places = np.zeros((STATE_COUNT, 1), np.intp)

@@ -38,22 +38,25 @@ class Report:
     value_error: float | None
 
     @property
+    def kind(self) -> str:
+        return self.table.kind
+
+    @property
+    def layout(self) -> str:
+        return self.table.layout
+
+    @property
     def verdict(self) -> str:
-        titles = [finding.title[0].lower() + finding.title[1:] for finding in self.findings]
-        if any(finding.is_bug for finding in self.findings):
-            return f"There is probably a bug: {' and '.join(titles)}."
-        if any(finding.code == "poor-fit" for finding in self.findings):
-            return "No known bug matches, but the values fit no exact target."
-        remark = f" ({'; '.join(titles)})" if titles else ""
-        return f"No bug found{remark}: {self._standing()}."
+        doubt = " Action 0 was read as hit: if this agent plays Gymnasium, where 0 sticks, that is a bug."
+        return self._diagnosis() + doubt * self.table.guessed_0_hits
 
     def as_json(self) -> dict[str, Any]:
         cells = self.wrong_cells
         fit = {"best_fit": self.best_fit.name, "value_error": self.value_error} if self.best_fit else {}
         return {
             "file": self.table.name,
-            "kind": self.table.kind,
-            "layout": self.table.layout,
+            "kind": self.kind,
+            "layout": self.layout,
             "expected_return": self.expected_return,
             "optimal_return": self.optimal_return,
             "wrong_cells": None
@@ -67,7 +70,7 @@ class Report:
         }
 
     def __str__(self) -> str:
-        facts = {"Read as": self.table.layout}
+        facts = {"Read as": self.layout}
         if self.expected_return is not None:
             facts["Return per hand"] = (
                 f"{signed(self.expected_return, 6)}; the optimum is {signed(self.optimal_return, 6)} "
@@ -88,10 +91,19 @@ class Report:
 
     __repr__ = __str__  # A notebook shows the repr.
 
+    def _diagnosis(self) -> str:
+        titles = {each.code: each.title[0].lower() + each.title[1:] for each in self.findings}
+        if any(finding.is_bug for finding in self.findings):
+            return f"There is probably a bug: {' and '.join(titles.values())}."
+        if worry := titles.get("poor-fit") or titles.get("poor-policy"):
+            return f"No known bug matches, but {worry}."
+        remark = f" ({'; '.join(titles.values())})" if titles else ""
+        return f"No bug found{remark}: {self._standing()}."
+
     def _standing(self) -> str:
         if self.wrong_cells is None:
             return f"the values are typically {self.value_error:.3f} from the exact ones"
-        gaps = f", and lacks {len(self.missing_states)}" if self.missing_states else ""
+        gaps = f", and lacks {len(self.missing_states)} of the book's 200" if self.missing_states else ""
         if not self.wrong_cells:
             return f"the policy is optimal in every state{f' that it has{gaps}' if gaps else ''}"
         ties = sum(cell.near_tie for cell in self.wrong_cells)

@@ -49,6 +49,13 @@ class Table:
     """The next best readings, as (override, description)."""
     soft_below_12: int = 0
     """How many states below 12 it had, if it called them all soft, which none can be."""
+    guessed_0_hits: bool = False
+    """Whether its numbered actions were taken the other way round from Gymnasium's."""
+
+    @property
+    def greedy(self) -> Floats:
+        """Each state's likelier action; 0.5 for a tie, and NaN where the table does not say."""
+        return np.asarray((1 + np.sign(self.estimates.policy - 0.5)) / 2)
 
 
 def read_table(source: Any, layout: str | None = None) -> Table:
@@ -87,7 +94,8 @@ def read_table(source: Any, layout: str | None = None) -> Table:
     estimates = _estimates(best)
     if not estimates.visited.any():
         raise InputError(f"{subject}: it has no entry, other than 0, for any state of Blackjack.")
-    return Table(name, best.kind, best.words, estimates, offers[1:], best.soft_below_12)
+    guessed_0_hits = "hit=0" in best.override and "hit" not in asked
+    return Table(name, best.kind, best.words, estimates, offers[1:], best.soft_below_12, guessed_0_hits)
 
 
 def filled(policy: Floats) -> Floats:
@@ -109,6 +117,8 @@ def _distinct(ranked: list[Reading], asked: dict[str, str]) -> list[Reading]:
     for reading in ranked:
         guesses_flag = "soft=" in reading.override and "soft" not in asked
         if guesses_flag and reading.soft_below_12:
+            continue
+        if reading.takes_flag_for_action and not asked.keys() & {"axes", "kind", "hit"}:
             continue
         kept.setdefault(
             np.nan_to_num(reading.entries(), nan=-2 if reading.kind == "policy" else 0).tobytes(), reading

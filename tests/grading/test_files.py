@@ -169,3 +169,24 @@ def test_a_pivot_table_of_values(q, saved):
 def test_values_without_labels(q, tmp_path):
     np.savetxt(tmp_path / "q.txt", as_array(q).reshape(-1, 2))
     np.testing.assert_array_equal(read_table(tmp_path / "q.txt").estimates.q, q)
+
+
+@pytest.mark.parametrize(
+    "titles", [("Usable ace", "No usable ace"), ("usable ace: True", "usable ace: False")]
+)
+def test_a_chart_set_out_with_spaces_may_have_titles_of_several_words(saved, titles):
+    policy, lines = solver.best().policy, []
+    for title, ace in zip(titles, (1, 0), strict=True):
+        lines += [title, "   A 2 3 4 5 6 7 8 9 10"]
+        for total, states in enumerate(grid(ace), 12):
+            lines.append(f"{total} {' '.join('SH'[int(hit)] for hit in policy[states])}")
+    np.testing.assert_array_equal(
+        read_table(saved("\n".join(lines))).estimates.policy[IN_BOOK], policy[IN_BOOK]
+    )
+
+
+def test_q_beside_n_is_no_pair_of_cards(q):
+    array = np.zeros((32, 11, 2, 2))
+    array[tuple(np.array(STATES).T)] = q
+    table = read_table({"Q": array, "N": np.full_like(array, 7)})
+    np.testing.assert_array_equal(table.estimates.q, q)

@@ -158,3 +158,42 @@ def test_a_correct_agent_is_not_accused(options):
     reports = [grade(read_table(q)) for q in tables]
     assert [bugs(report) for report in reports] == [[], [], []]
     assert {"too-few-episodes", "poor-fit"} & set(codes(reports[0]))
+
+
+def noisy_policy(share, seed=0):
+    """The optimal policy, with this share of its choices turned round."""
+    flips = np.random.default_rng(seed).random(len(STATES)) < share
+    return abs(solver.best().policy - flips).astype(int)
+
+
+def test_a_noisy_policy_with_its_named_actions_swapped_is_caught():
+    policy = {
+        state: ("hit", "stick")[action] for state, action in zip(STATES, noisy_policy(0.18), strict=True)
+    }
+    assert bugs(mcviz.check(policy)) == ["actions-swapped"]
+
+
+def test_a_hit_numbered_0_is_pointed_out_but_is_no_bug():
+    report = mcviz.check(dict(zip(STATES, solver.best().q[:, ::-1], strict=True)))
+    assert not bugs(report)
+    assert "Action 0 was read as hit" in report.verdict
+    assert "Action 0" not in mcviz.check(dict(zip(STATES, solver.best().q, strict=True))).verdict
+
+
+@pytest.mark.parametrize(
+    ("sticks_from", "verdict"),
+    [(20, "No bug found (it is the fixed policy stick-20)"), (22, "No known bug matches, but it does worse")],
+)
+def test_a_policy_alone_is_called_fixed_or_poor(sticks_from, verdict):
+    policy = {state: "stick" if state.player_sum >= sticks_from else "hit" for state in STATES}
+    assert mcviz.check(policy).verdict.startswith(verdict)
+
+
+def test_counts_saved_in_place_of_values_get_no_clean_bill():
+    counts = np.random.default_rng(0).integers(5, 900, (len(STATES), 2)).tolist()
+    assert "may be visit counts" in " ".join(str(mcviz.check(named(counts))).split())
+
+
+def test_the_flag_of_odd_state_values_is_not_taken_for_an_action():
+    worst = solver.best().q.min(axis=1)
+    assert mcviz.check({tuple(state): v for state, v in zip(STATES, worst, strict=True)}).kind == "v"

@@ -33,7 +33,7 @@ def chart_grid(rows: Rows) -> Grid | None:
         if heading := _dealer_cards(cells):
             (start, cards), block = heading, block + 1
             section = _section(" ".join(cells[:start]), start) or section
-        elif sum(map(bool, cells)) == 1 or not cards:
+        elif _is_title(cells) or not cards:
             section = _section(" ".join(cells), 1) or section
         else:
             # An unquoted "A,7" makes the row one cell longer.
@@ -87,9 +87,16 @@ def _turned(rows: Rows) -> Rows:
         below = [row for _, row in rows[place + 1 : place + 11]]
         if len(cells) > 9 and _dealer_cards(["", *(row[0] for row in below)]):
             turned += [(line, list(column)) for column in zip(cells, *below, strict=False)]
-        elif sum(map(bool, cells)) == 1:
+        elif _is_title(cells):
             turned.append((line, cells))
     return turned
+
+
+def _is_title(cells: list[str]) -> bool:
+    """One cell; or, where spaces separate the cells, the words of a title such as "No usable ace"."""
+    words = [cell for cell in cells if cell]
+    has_plays = any(re.search(r"\d", word) or entry_of(word) in ("hit", "stick") for word in words)
+    return len(words) == 1 or (not has_plays and _section(" ".join(words), 1) is not None)
 
 
 def _section(title: str, label_columns: int) -> str | None:

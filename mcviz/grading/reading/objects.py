@@ -39,7 +39,7 @@ def object_grid(source: Any, depth: int = 0) -> Grid:
         source = {name: member for name, member in source.items() if str(name).lower() not in _ENDS}
         if _is_record(next(iter(source.values()), None)) and all(str(name).isdecimal() for name in source):
             return _sequence_grid(list(source.values()))  # Rows under their numbers, from pandas.
-        if any(isinstance(name, str) and key_of(name) is None for name in source):
+        if _member_names(source):
             return _members_grid(source, depth)
         return _nested_grid(source, "a dict")
     if not isinstance(source, list | tuple):
@@ -53,6 +53,12 @@ def object_grid(source: Any, depth: int = 0) -> Grid:
         if source.dtype.names:
             return _rows_grid([source.dtype.names, *source.ravel().tolist()])
     return _sequence_grid(source)
+
+
+def _member_names(source: Mapping[Any, Any]) -> list[str]:
+    """The keys that are no part of a state. Q is a queen only among the other cards."""
+    names = [name for name in source if isinstance(name, str)]
+    return [name for name in names if key_of(name) is None or (name.lower() == "q" and len(source) < 10)]
 
 
 def _sequence_grid(items: Any) -> Grid:
@@ -99,7 +105,7 @@ def _members_grid(source: Mapping[Any, Any], depth: int) -> Grid:
         for name, member in source.items()
         if isinstance(member, Mapping) or (_is_sequence(member) and len(member) > 1)
     }
-    stray = next(name for name in source if isinstance(name, str) and key_of(name) is None)
+    stray = _member_names(source)[0]
     if not members or len(members) > _LONGEST_AXIS:
         raise InputError(f"its key '{stray[:40]}' is not a state such as (13, 2, True)")
     if {"sum", "dealer"} <= set(map(meaning_of, members)):

@@ -21,7 +21,7 @@ _HIT = {"hit", "hits", "draw", "twist"}
 _STICK = {"stick", "stand", "stay", "hold", "sticks", "stop"}
 _ACE = {"usable", "useable", "soft", "ace", "usableace"}
 _BLANKS = {"", "nan", "na", "n/a", "none", "null"}
-_NOT = {"no", "non", "not", "without"}
+_NOT = {"no", "non", "not", "without", "false"}
 _COLUMNS = (
     ("counts", {"n", "count", "counts", "visits", "visit"}),
     ("ace", {*_ACE, "type"}),
