@@ -102,7 +102,7 @@ def _train_and_report(run: Run, total: int, out: str | None, csv: str | None) ->
             raise
         if out:
             run.save(out)
-    report(_summary(run), csv, lambda: table_csv(run.estimates))
+    report(_summary(run) + f"\n\nSaved as {out}." * bool(out), csv, lambda: table_csv(run.estimates))
 
 
 def _summary(run: Run) -> str:

@@ -35,12 +35,13 @@ def _needed(comparison: Comparison, entry: Entry) -> str:
     needed = np.sort(comparison.needed(entry))
     median = needed[len(needed) // 2]
     count = short_count(median) if np.isfinite(median) else f"over {short_count(comparison.episodes[-1])}"
-    return f"{count} ({np.isfinite(needed).sum()}/{len(needed)} seeds)"
+    return f"{count} ({np.isfinite(needed).sum()} of {len(needed)} got there)"
 
 
 def describe(comparison: Comparison) -> str:
     seeds = comparison.seeds
-    return f"{int(comparison.episodes[-1]):,} episodes on each of seeds {seeds[0]} to {seeds[-1]}"
+    which = f"each of seeds {seeds[0]} to {seeds[-1]}" if len(seeds) > 1 else f"seed {seeds[0]}"
+    return f"{int(comparison.episodes[-1]):,} episodes on {which}"
 
 
 def curves_figure(comparison: Comparison) -> Figure:

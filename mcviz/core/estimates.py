@@ -43,13 +43,21 @@ class Estimates:
         return np.asarray(~lacking.all(axis=0))
 
     @property
-    def too_close(self) -> Bools:
-        """Where the 95% interval for Q(hit) - Q(stick) holds 0, or one of the two is untried."""
-        if self.low is None or self.high is None:
-            return np.zeros(len(self.policy), np.bool_)
+    def advantage_of_hitting(self) -> tuple[Floats, Floats]:
+        """The two ends of the 95% interval for Q(hit) - Q(stick); NaN where one of the two is untried."""
+        assert self.low is not None
+        assert self.high is not None
         centres, margins = (self.high + self.low) / 2, (self.high - self.low) / 2
-        settled = abs(centres[HIT] - centres[STICK]) > np.hypot(margins[HIT], margins[STICK])
-        return np.asarray(self.visited & ~settled)
+        centre, margin = centres[HIT] - centres[STICK], np.hypot(margins[HIT], margins[STICK])
+        return centre - margin, centre + margin
+
+    @property
+    def too_close(self) -> Bools:
+        """Where that interval holds 0, or is unknown."""
+        if self.low is None:
+            return np.zeros(len(self.policy), np.bool_)
+        low, high = self.advantage_of_hitting
+        return np.asarray(self.visited & ~((low > 0) | (high < 0)))
 
 
 def exact_estimates(solution: Solution) -> Estimates:

@@ -15,6 +15,7 @@ from mcviz.core.parallel import thread_pool
 from mcviz.core.replay import Replay
 from mcviz.core.resources import RESOURCES
 from mcviz.core.setup import make_setup
+from mcviz.core.states import IN_BOOK
 
 
 class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -26,7 +27,7 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     compare: str = ""
     episodes: str = ""
     hand: dict[str, Any] | None = None
-    """Replay the first episode with these traits."""
+    """Replay the first episode with these traits and no sum below 12."""
     facts: dict[str, list[Any]] = {}
     """Each name that the text uses: a function in ``facts.py``, and its arguments."""
     claims: list[tuple[str | float, str, str | float]] = []
@@ -67,6 +68,12 @@ class Scene:
     @property
     def is_last(self) -> bool:
         return self.index == len(self.lesson.steps) - 1
+
+    def beside(self, way: int) -> tuple[Lesson, int] | None:
+        """The next (1) or the previous (-1) step, which may be in another lesson."""
+        course = [(lesson, index) for lesson in all_lessons() for index in range(len(lesson.steps))]
+        place = course.index((self.lesson, self.index)) + way
+        return course[place] if 0 <= place < len(course) else None
 
     @property
     def text(self) -> str:
@@ -109,7 +116,12 @@ def stage(lesson: Lesson, index: int, progress: Callable[[float], object] = floa
 
 
 def _first_hand(history: History, traits: dict[str, Any]) -> Replay:
+    def suits(replay: Replay) -> bool:
+        on_the_maps = all(IN_BOOK[decision.state] for decision in replay.decisions)
+        evidence = Evidence(history, replay, None)
+        return on_the_maps and all(FACTS[name](evidence) == value for name, value in traits.items())
+
     replay = history.replay(1)
-    while any(FACTS[name](Evidence(history, replay, None)) != value for name, value in traits.items()):
+    while not suits(replay):
         replay = history.replay(replay.episode + 1, near=replay.after)
     return replay

@@ -169,7 +169,7 @@ METHODS = {
     ),
     "exploring-starts": Method(
         "Exploring starts",
-        "Start each hand with a random state and action, then play greedily.",
+        "Start with a random action in any state, then play greedily.",
         on_policy_control,
         ("starts", "alpha"),
         exploring_starts=True,

@@ -51,6 +51,14 @@ def narrate(replay: Replay) -> list[Remark]:
     return remarks
 
 
+def symbols(setup: Setup) -> str:
+    """What the pseudocode's letters stand for."""
+    if not setup.kind.off_policy:
+        return "G is the return from a step on, N counts the returns, and π is the policy."
+    tally = "N the count" if setup.sampling == "ordinary" else "C its running sum"
+    return f"G is the return, W its weight, {tally}; π is the target policy and b the behaviour."
+
+
 Said = tuple[str, bool] | None
 
 
@@ -135,22 +143,20 @@ def _zero(replay: Replay, step: BackwardStep) -> Said:
 
 
 def _exit(replay: Replay, step: BackwardStep) -> Said:
-    action = ACTION_NAMES[step.action]
+    taken = f"The action taken, {ACTION_NAMES[step.action]},"
+    if not step.t:
+        return f"{taken} is {'not ' * (step.next_W == 0)}the greedy one. No earlier step is left.", False
     if step.next_W == 0:
-        why = (
-            "what came before says nothing about the greedy policy"
-            if step.t
-            else "this was the first step anyway"
-        )
-        return f"To {action} is not greedy here, so the loop ends: {why}.", step.t > 0
-    return f"To {action} is greedy here, so the loop goes on.", False
+        return f"{taken} is not the greedy one, so the loop ends: earlier steps would have no weight.", True
+    return f"{taken} is the greedy one, so the loop goes on.", False
 
 
 def _greedy_ratio(replay: Replay, step: BackwardStep) -> Said:
-    if step.next_W == 0:
+    if step.next_W == 0 or not step.t:
         return None
-    sum_ = f"{plain(step.W)} / {plain(replay.decisions[step.t].chance)} = {plain(step.next_W)}"
-    return f"W = {sum_}. The greedy policy takes this action with probability 1.", False
+    chance = plain(replay.decisions[step.t].chance)
+    why = f"π takes this action with probability 1, and b took it with probability {chance}"
+    return f"W = {plain(step.W)} / {chance} = {plain(step.next_W)}: {why}.", False
 
 
 _NARRATORS: dict[str, Callable[[Replay, BackwardStep], Said]] = {

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from mcviz.core.estimates import Estimates
 from mcviz.core.states import Floats
@@ -16,6 +16,9 @@ class Plot:
     width: float = field(default=1.0, kw_only=True)
     """Its share of its row."""
 
+    def without_answers(self) -> "Plot":
+        return self
+
 
 @dataclass(frozen=True, eq=False)
 class Surface(Plot):
@@ -26,6 +29,9 @@ class Surface(Plot):
     exact: Floats | None = None
     lowest_sum: int = 12
     top: float = 1.0
+
+    def without_answers(self) -> Plot:
+        return replace(self, exact=None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +46,18 @@ class Map(Plot):
     marks_close_calls: bool = False
     top: float = 1.0
 
+    def without_answers(self) -> "Map":
+        return replace(self, exact=None)
+
 
 @dataclass(frozen=True, eq=False)
 class MapKey(Plot):
     """The legend of a map."""
 
     map: Map
+
+    def without_answers(self) -> Plot:
+        return replace(self, map=self.map.without_answers())
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +107,10 @@ class Figure:
     """In an export."""
     done: float = 1.0
     """The share of its computing that is finished."""
+
+    def without_answers(self) -> "Figure":
+        """With no exact values on its surfaces and maps."""
+        return replace(self, rows=[[plot.without_answers() for plot in row] for row in self.rows])
 
 
 def highest_value(rules: str) -> float:

@@ -51,7 +51,7 @@ def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], 
     dialog = QDialog(parent)
     dialog.setWindowTitle("How should this table be read?")
     readings = wrapped_list("Readings", "The ways in which the table could be read.")
-    readings.addItems([words for _, words in problem.readings])
+    readings.addItems([f"{override}\n{words}" for override, words in problem.readings])
     readings.setCurrentRow(0)
     readings.itemActivated.connect(dialog.accept)
     dialog.accepted.connect(lambda: then(problem.readings[readings.currentRow()][0]))
@@ -65,7 +65,7 @@ def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], 
     )
     layout.setContentsMargins(14, 14, 14, 14)
     dialog.setLayout(layout)
-    dialog.resize(680, 340)
+    dialog.resize(720, 460)
     _open(dialog)
 
 

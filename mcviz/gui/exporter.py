@@ -52,7 +52,8 @@ def hand_shots(model: Model) -> Shots:
         model.frame_index = index
         previous = model.frames[model.frame_index - 1]
         cards = [(each.player_cards, each.dealer_cards, each.hole_up) for each in (frame, previous)]
-        moves = 12 if model.frame_index == 0 else 6 if cards[0] != cards[1] else 1
+        # The first frame has its cards dealt already, since it stands for the file in a still slide.
+        moves = 6 if index and cards[0] != cards[1] else 1
         for move in range(1, moves + 1):
             model.motion = move / moves
             done = model.frame_index / len(model.frames)

@@ -45,6 +45,7 @@ class Aspect(Flag):
 class View:
     surface: str = "v"
     map: str = "policy"
+    comparison: str = "curves"
     wireframe: bool = False
     low_sums: bool = False
     answers_hidden: bool = False

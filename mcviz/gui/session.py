@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject
 
+from mcviz.core.figures import FIGURES
 from mcviz.core.learning import Mark
 from mcviz.core.states import INDEX, STATES
 from mcviz.gui import storage
@@ -72,18 +73,21 @@ class Session:
         if not self.model.report:
             self.training.follow()
 
-    def click_forward(self) -> None:
-        """A presenter's Page Down: on through the lesson, or else through the hands."""
-        if self.model.scene:
-            self.tutor.forward()
-        elif not self.playback.at_end:
-            self.playback.step(1)
-        elif not self.model.practising:
+    def click(self, way: int) -> None:
+        """A clicker's Page Down (1) or Up (-1): through the lessons, or else through what the page shows."""
+        model = self.model
+        if model.scene:
+            self.tutor.forward() if way > 0 else self.tutor.back()
+        elif model.page == "figures":
+            names = list(FIGURES)
+            self.show_figure(names[(names.index(model.figure_name) + way) % len(names)])
+        elif model.page == "compare":
+            model.set_view(comparison="policies" if way > 0 else "curves")
+        elif way < 0 or not self.playback.at_end:
+            self.playback.step(way)
+        elif not model.practising:
             self.playback.hold_next()
             self.next_episode()
-
-    def click_back(self) -> None:
-        self.tutor.back() if self.model.scene else self.playback.step(-1)
 
     def move_selection(self, sums: int = 0, cards: int = 0, flip_ace: bool = False) -> None:
         total, dealer, ace = STATES[self.model.selected]
@@ -96,6 +100,10 @@ class Session:
         model.show_page(page)
         if page == "figures" and not model.figure and not self.studies.figure_job.running:
             self.studies.draw_figure(model.figure_name, model.figure_seed)
+
+    def show_figure(self, name: str) -> None:
+        self.studies.draw_figure(name, self.model.figure_seed)
+        self.model.show_page("figures")
 
     def _show_learning(self) -> None:
         if self.model.page != "learn":

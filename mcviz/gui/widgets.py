@@ -1,13 +1,13 @@
 """Small widgets that several panels use. Every control gets a tooltip and an accessible name."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QButtonGroup,
     QComboBox,
     QHBoxLayout,
     QLabel,
@@ -117,16 +117,21 @@ class Switch(QWidget):
 
     def __init__(self, choices: Mapping[str, tuple[str, str]], on_choice: Callable[[str], object]) -> None:
         super().__init__()
-        group = QButtonGroup(self)
+        self._on_choice = on_choice
+        # Not a QButtonGroup: that is crossed with the arrow keys, which step the hand here.
         self.buttons = {
-            value: button(text, tip, lambda value=value: on_choice(value), "quiet")  # type: ignore[misc]
+            value: button(text, tip, partial(self._choose, value), "quiet")
             for value, (text, tip) in choices.items()
         }
         for choice in self.buttons.values():
             choice.setCheckable(True)
-            group.addButton(choice)
         self.setLayout(row(*self.buttons.values(), spacing=0))
         self.show_choice(next(iter(choices)))
 
     def show_choice(self, value: str) -> None:
-        self.buttons[value].setChecked(True)
+        for name, choice in self.buttons.items():
+            choice.setChecked(name == value)
+
+    def _choose(self, value: str) -> None:
+        self.show_choice(value)
+        self._on_choice(value)

@@ -8,7 +8,7 @@ from functools import partial
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QDialog, QMainWindow, QMenu
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
 from mcviz.core.setup import Setup
 from mcviz.gui import dialogs, storage
@@ -50,6 +50,8 @@ class Window(QMainWindow):
         self._corner = boxed(
             row(self.pages, action_button(self.menus.actions["present"], "Present"), spacing=14)
         )
+        for child in self._corner.findChildren(QWidget):
+            child.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Or the menu bar would take the keys.
         self.menuBar().setCornerWidget(self._corner)
         self._styled: Theme | None = None
         self._arranged: object = None
@@ -79,6 +81,8 @@ class Window(QMainWindow):
         space.report.reread_requested.connect(session.documents.reread)
         space.figure.figure_chosen.connect(session.studies.draw_figure)
         space.comparison_setup.requested.connect(session.studies.compare)
+        for action in self.menus.actions.values():
+            action.triggered.connect(self.notice.let_error_go)
         for panel in space.panels:
             panel.menu_requested.connect(self._show_panel_menu)
 

@@ -92,7 +92,7 @@ class Workspace(QWidget):
         return tuple(name for name in usual if name != "curves" or model.view.surface != "all")
 
     def arrange(self) -> None:
-        model, wanted = self._model, self._wanted()
+        model, wanted, focused = self._model, self._wanted(), self.window().focusWidget()
         for name, part in self._parts.items():
             part.setVisible(name in wanted)
         # A lesson's text leaves too little height for the hand above its update.
@@ -105,6 +105,8 @@ class Workspace(QWidget):
         self.toolbar.setVisible(model.page == "learn")
         self.timeline.setVisible(model.page == "learn" and not model.report)
         self.lesson.setVisible(model.scene is not None)
+        if focused and not focused.isVisible():
+            self.setFocus()  # Qt would pass it on to the next control, which may be a text field.
         for panel in self.panels:
             panel.show_theme()
 

@@ -74,12 +74,19 @@ def test_clicking_a_cell_inspects_it(app):
     assert app.space.inspector.heading.text() == "Hard 20 v 10"
     assert rows["Estimate"][0] == f"{run.q[state, 0]:+.3f}"
     assert rows["Exact"][0] == "+0.435"
-    assert card.verdict == "Settled: it sticks, as it should."
+    assert card.verdict.startswith("Settled: it sticks, as it should. Hit − stick is −1.")
     assert history.series[1].y[-1] == run.q[state, 1]
     app.select((12, 4, 0))
     assert app.space.inspector.sheet.figure.rows[0][0].verdict.startswith("Too close to call")
     app.press("Shift+Up", "Shift+Right", "A")
     assert app.model.selected == INDEX[13, 5, 1]
+
+
+def test_an_untried_action_is_not_called_close(app):
+    app.set_option("starts", "dealt")
+    app.train_to(20_000)
+    app.select((21, 10, 0))
+    assert app.space.inspector.sheet.figure.rows[0][0].verdict == "Hit is untried: it sticks, as it should."
 
 
 def test_a_surface_turns_with_the_mouse_and_can_be_clicked(app):

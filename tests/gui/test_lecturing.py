@@ -68,6 +68,45 @@ def test_a_clicker_drives_a_lesson_in_full_screen(app):
     assert not app.window.isFullScreen()
 
 
+def test_a_clicker_crosses_from_one_lesson_to_the_next_and_back(app):
+    app.press("F5", "Alt+2")
+    app.settle()
+    app.press("PgUp")
+    app.settle()
+    assert (app.model.scene.lesson.title, app.model.scene.is_last) == ("Averaging returns", True)
+    app.press("PgDown", "PgDown")
+    app.settle()
+    assert (app.model.scene.lesson.title, app.model.scene.index) == ("First visit, every visit", 0)
+
+
+def test_a_clicker_turns_the_figures_and_their_answers_can_be_hidden(app):
+    app.press("F5", "Ctrl+2")
+    app.settle()
+    assert app.space.figure.sheet.figure.rows[0][0].exact is not None
+    app.press("X")
+    assert app.space.figure.sheet.figure.rows[0][0].exact is None
+    app.press("PgDown", "PgDown")
+    app.settle()
+    assert app.space.figure.sheet.figure.csv() == next(compute_figure("5.3", 0)).csv()
+
+
+def test_tab_reaches_every_choice_of_a_switch_and_never_the_menu_bar(app):
+    app.press("Ctrl+2")
+    reached = set()
+    for _ in range(30):
+        app.press("Tab")
+        reached.add(app.window.focusWidget())
+    assert reached >= set(app.space.figure.switch.buttons.values())
+    assert not any(app.window.menuBar().isAncestorOf(widget) for widget in reached)
+
+
+def test_keys_still_work_after_the_focused_field_is_hidden(app):
+    app.press("Ctrl+3")
+    app.click(app.space.comparison_setup.episodes)
+    app.press("Ctrl+1", "D")
+    assert app.model.practising
+
+
 def test_a_clicker_steps_through_hands_outside_a_lesson(app):
     app.press("PgDown")
     app.settle()

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -146,4 +146,6 @@ class Use(RuleBasedStateMachine):
 
 def test_random_use_shows_only_what_the_engine_gives(qtbot):
     sequences = int(os.environ.get("MCVIZ_SEQUENCES", 6))
-    run_state_machine_as_test(Use, settings=settings(max_examples=sequences, stateful_step_count=40))
+    # Workers' timing differs between runs, so shrinking a failure would take minutes and mislead.
+    how = settings(max_examples=sequences, stateful_step_count=40, phases=[Phase.generate])
+    run_state_machine_as_test(Use, settings=how)

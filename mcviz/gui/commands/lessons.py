@@ -15,23 +15,28 @@ def lessons_menu(window: "Window") -> Menu:
     session = window.session
     return [
         *(
-            Command(f"lesson {number}", f"&{number}  {lesson.title}", partial(session.tutor.begin, lesson))
+            Command(
+                f"lesson {number}",
+                f"&{number}  {lesson.title}",
+                partial(session.tutor.begin, lesson),
+                f"Alt+{number}",
+            )
             for number, lesson in enumerate(all_lessons(), 1)
         ),
         None,
         Command(
             "click forward",
             "&Next",
-            session.click_forward,
+            partial(session.click, 1),
             "PgDown",
-            tip="On through the lesson, or through the hand.",
+            tip="On through the lessons, the figures or the hand.",
         ),
         Command(
             "click back",
             "&Back",
-            session.click_back,
+            partial(session.click, -1),
             "PgUp",
-            tip="Back through the lesson, or through the hand.",
+            tip="Back through the lessons, the figures or the hand.",
         ),
         Command("end lesson", "&End the lesson", session.tutor.end, enabled=lambda: window.model.scene),
     ]

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from mcviz.core.figures import FIGURES
 from mcviz.gui.commands.command import PANELS, Command, Menu
 from mcviz.gui.drawing.base import Camera
 from mcviz.gui.model import Aspect
-from mcviz.gui.panels import maps, surfaces
+from mcviz.gui.panels import comparison, figures, maps, surfaces
 
 if TYPE_CHECKING:
     from mcviz.gui.window import Window
@@ -43,6 +44,9 @@ def view_menu(window: "Window") -> Menu:
             text, text, lambda: model.set_look(Aspect.POINTER, camera=move(model.look.camera)), keys
         )
 
+    def figure(name: str) -> Command:
+        return Command(f"figure {name}", figures.label_of(name), partial(session.show_figure, name))
+
     def select(text: str, keys: str, sums: int = 0, cards: int = 0) -> Command:
         return Command(text, text, partial(session.move_selection, sums, cards, not (sums or cards)), keys)
 
@@ -75,6 +79,14 @@ def view_menu(window: "Window") -> Menu:
             ],
         ),
         ("&Maps", [choice(f"map {mode}", text, "map", mode) for mode, (text, _) in maps.MODES.items()]),
+        ("&Figure", [figure(name) for name in FIGURES]),
+        (
+            "&Comparison",
+            [
+                choice(f"comparison {mode}", text, "comparison", mode)
+                for mode, (text, _) in comparison.MODES.items()
+            ],
+        ),
         (
             "Selec&ted state",
             [

@@ -25,17 +25,17 @@ class Tutor:
             return
         if scene.question and not model.revealed:
             self._reveal(True)
-        elif scene.is_last:
-            self.end()
+        elif following := scene.beside(1):
+            self.begin(*following)
         else:
-            self.begin(scene.lesson, scene.index + 1)
+            self.end()
 
     def back(self) -> None:
         scene = self._model.scene
         if scene and scene.question and self._model.revealed:
             self._reveal(False)
-        elif scene and scene.index:
-            self.begin(scene.lesson, scene.index - 1)
+        elif scene and (previous := scene.beside(-1)):
+            self.begin(*previous)
 
     def end(self) -> None:
         self.job.cancel()
@@ -47,7 +47,9 @@ class Tutor:
         model, step = self._model, scene.step
         model.scene = scene
         self._reveal(False)
-        model.set_view(surface=step.surface, map=step.map, wireframe=step.wireframe, low_sums=False)
+        model.set_view(
+            surface=step.surface, map=step.map, wireframe=step.wireframe, low_sums=False, comparison="curves"
+        )
         if scene.history:
             self._documents.adopt(scene.history, expendable=True)
             self._navigation.go_to(scene.episode) if scene.episode else self._navigation.sweep()

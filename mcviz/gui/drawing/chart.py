@@ -88,7 +88,11 @@ class ChartDrawing(Drawing[Chart]):
         most = min(max(frame.height() / (2.0 * self.px(11)), 2), 8)
         if self.plot.log_y:
             powers = range(math.floor(high), math.ceil(low - 1e-9) - 1, -math.ceil((high - low) / most))
-            return [(power, f"{10.0**power:g}" if power > -4 else f"1e−{-power}") for power in powers]
+            ticks = [(float(power), f"{10.0**power:g}" if power > -4 else f"1e−{-power}") for power in powers]
+            if low > -4 and frame.height() > 6 * self.px(11) * (high - low):
+                between = [digit * 10.0**power for power in range(-4, math.ceil(high)) for digit in (2, 5)]
+                ticks += [(math.log10(y), f"{y:g}") for y in between if low <= math.log10(y) <= high]
+            return ticks
         unit = 10.0 ** math.floor(math.log10((high - low) / most))
         step = next(unit * n for n in (1, 2, 5, 10) if (high - low) / (unit * n) <= most)
         return [

@@ -22,6 +22,7 @@ class StateCard(Plot):
     state: int
     estimates: Estimates
     exact: Estimates | None
+    exact_name: str
     verdict: str
 
 
@@ -34,7 +35,7 @@ def facts(card: StateCard) -> list[list[str]]:
         if numbers is not None:
             rows.append([name, *(signed(value, digits) for value in numbers[:, card.state])])
     if exact is not None:
-        rows.append(["Exact", *(signed(value, digits) for value in exact)])
+        rows.append([card.exact_name, *(signed(value, digits) for value in exact)])
     if known.counts is not None:
         counts = known.counts[:, card.state]
         rows.append(
@@ -53,7 +54,7 @@ class StateDrawing(Drawing[StateCard]):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         size, (header, *rows) = self.px(12), facts(self.plot)
         area = area.adjusted(0, 0, 2 * (12 - size), 0)  # Large type needs a gap before the chart beside it.
-        table = QRectF(0, 0, area.width(), min(area.height() - 3.4 * size, 1.7 * size * (len(rows) + 1)))
+        table = QRectF(0, 0, area.width(), min(area.height() - 4.4 * size, 1.7 * size * (len(rows) + 1)))
         draw_table(painter, table, self.theme, size, header, rows)
         box = QRectF(0, table.bottom() + 3, area.width(), min(area.height() - table.bottom() - 4, 4.4 * size))
         rounded(painter, box, 6, self.theme.window)

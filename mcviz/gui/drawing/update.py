@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from mcviz.core.narration import pseudocode
+from mcviz.core.narration import pseudocode, symbols
 from mcviz.core.plots import Plot
 from mcviz.core.replay import Replay
 from mcviz.core.setup import Setup
@@ -61,6 +61,8 @@ class UpdateDrawing(Drawing[Update]):
             pen(theme.series[1], 1.5) if notable else None,
         )
         waiting = "Nothing is learned until the hand is over." if plot.frame else plot.setup.kind.summary
+        if plot.frame and plot.frame.settled:
+            waiting = f"Now the update. {symbols(plot.setup)}"
         paragraph(
             painter,
             box.adjusted(8, 2, -8, -2),
@@ -100,6 +102,8 @@ class UpdateDrawing(Drawing[Update]):
         room = max(int(area.height() / (1.3 * size)) - 1, 1)
         first = max(current + 1 - room, 0)
         header = ["t", "state, action", "G", "W", tally, "Q before → after"]
+        if not setup.kind.off_policy:
+            header, *rows = ([*cells[:3], *cells[4:]] for cells in (header, *rows))
         lit = current - first if remark else None
         draw_table(
             painter, area, self.theme, size, header, rows[first : first + room], left_aligned=2, lit_row=lit

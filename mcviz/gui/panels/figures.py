@@ -11,6 +11,10 @@ from mcviz.gui.panel import Actions, Panel
 from mcviz.gui.widgets import STRETCH, Switch, action_button, described, label
 
 
+def label_of(name: str) -> str:
+    return f"{name}  {FIGURES[name].title}" if name[0].isdigit() else FIGURES[name].title
+
+
 class FiguresPanel(Panel):
     name, title = "figure", "Figure"
     watches = Aspect.STUDY | Aspect.POINTER
@@ -23,10 +27,7 @@ class FiguresPanel(Panel):
         self.seed.setMaximumWidth(110)
         self.seed.editingFinished.connect(self._read_seed)
         choices = {
-            name: (
-                f"{name}  {each.title}" if name[0].isdigit() else each.title,
-                f"Compute this figure: {each.title.lower()}.",
-            )
+            name: (label_of(name), f"Compute this figure: {each.title.lower()}.")
             for name, each in FIGURES.items()
         }
         self.switch = Switch(choices, lambda name: self.figure_chosen.emit(name, self._typed_seed()))
@@ -38,7 +39,8 @@ class FiguresPanel(Panel):
 
     def figure(self) -> Figure:
         waiting = Figure([[Chart("", [], (1, 10), (0, 1), placeholder="Computing…")]])
-        return self.model.figure or waiting
+        figure = self.model.figure or waiting
+        return figure.without_answers() if self.model.view.answers_hidden else figure
 
     def refresh(self) -> None:
         model = self.model

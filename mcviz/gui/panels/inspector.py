@@ -7,6 +7,7 @@ from mcviz.core.files import csv_text
 from mcviz.core.plots import Chart, Figure, Plot, Series, decades_to, highest_value
 from mcviz.core.states import ACTION_NAMES, STATES
 from mcviz.core.tables import CELL, V
+from mcviz.core.wording import signed
 from mcviz.gui.drawing.state import StateCard
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Actions, Panel
@@ -29,7 +30,11 @@ def verdict(model: Model) -> str:
         agrees = ", as it should" if known.policy[state] == exact.policy[state] else f", unlike {standard}"
     if model.report:
         return f"The table {action}{agrees}."
-    return f"{'Too close to call' if known.too_close[state] else 'Settled'}: it {action}{agrees}."
+    if untried := [name for name, q in zip(ACTION_NAMES, known.q[state], strict=True) if np.isnan(q)]:
+        return f"{untried[0].capitalize()} is untried: it {action}{agrees}."
+    low, high = (signed(end[state]) for end in known.advantage_of_hitting)
+    standing = "Too close to call" if known.too_close[state] else "Settled"
+    return f"{standing}: it {action}{agrees}. Hit − stick is {low} to {high}."
 
 
 class InspectorPanel(Panel):
@@ -43,7 +48,9 @@ class InspectorPanel(Panel):
 
     def figure(self) -> Figure:
         model, state = self.model, self.model.selected
-        card = StateCard(state, model.estimates, model.exact, verdict(model))
+        # A table's values are held against the target that fits them, which need not be the optimum.
+        standard = "Best fit" if model.report and model.report.best_fit else "Exact"
+        card = StateCard(state, model.estimates, model.exact, standard, verdict(model))
         caption = f"The state {STATES[state]}. {model.caption}"
         points = model.history.milestones
         if model.report or not points:

@@ -41,6 +41,5 @@ class LessonBar(Watcher):
             for part, text in shown.items():
                 part.setText(text)
                 part.setVisible(bool(text))
-            self.forward.setText(
-                "Reveal" if scene.question and not revealed else "Finish" if scene.is_last else "Next"
-            )
+            onward = "Next" if not scene.is_last else "Next lesson" if scene.beside(1) else "Finish"
+            self.forward.setText("Reveal" if scene.question and not revealed else onward)

@@ -34,6 +34,11 @@ class NoticeBar(QFrame):
             self._model.tell(None)
             action()
 
+    def let_error_go(self) -> None:
+        """An error waits for the user to come back, and lingers only from their next command."""
+        if self._shown and self._shown.error and not self._timer.isActive():
+            self._timer.start()
+
     def place(self) -> None:
         parent, theme = self.parentWidget(), self._model.look.theme
         assert parent

@@ -41,11 +41,9 @@ def explanation(model: Model) -> Update | Verdicts:
         return Verdicts(
             "Each choice of the table, beside the optimal one and what any difference costs.", header, rows
         )
-    text = (
-        "Hit (H) or stick (S)? Each choice reveals what the agent and the exact solution would do. "
-        "The run is not touched."
-    )
-    return Verdicts(text, header, rows)
+    prompt = "D deals again." if model.deal and model.deal.finished else "Hit (H) or stick (S)?"
+    text = "Each choice reveals what the agent and the exact solution would do. The run is not touched."
+    return Verdicts(f"{prompt} {text}", header, rows)
 
 
 class UpdatePanel(Panel):
