@@ -51,7 +51,10 @@ def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], 
     dialog = QDialog(parent)
     dialog.setWindowTitle("How should this table be read?")
     readings = wrapped_list("Readings", "The ways in which the table could be read.")
-    readings.addItems([f"{override}\n{words}" for override, words in problem.readings])
+    clauses = [words.replace(", by (", "; by (").split("; ") for _, words in problem.readings]
+    # What the readings share is said once, so that their differences stand out.
+    shared = [part for part in clauses[0] if len(clauses) > 1 and all(part in each for each in clauses)]
+    readings.addItems(["; ".join(part for part in each if part not in shared) for each in clauses])
     readings.setCurrentRow(0)
     readings.itemActivated.connect(dialog.accept)
     dialog.accepted.connect(lambda: then(problem.readings[readings.currentRow()][0]))
@@ -59,13 +62,14 @@ def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], 
     buttons = row(STRETCH, button("Cancel", "Leave the table unopened.", dialog.reject), choose)
     layout = column(
         label(str(problem).splitlines()[0], "title", wrap=True),
+        label("; ".join(shared), "muted", wrap=True),
         readings,
         buttons,
         spacing=10,
     )
     layout.setContentsMargins(14, 14, 14, 14)
     dialog.setLayout(layout)
-    dialog.resize(720, 460)
+    dialog.resize(760, 360)
     _open(dialog)
 
 

@@ -48,7 +48,7 @@ class Workspace(QWidget):
         self._parts |= {"setup": self.setup, "report": self.report, "comparison setup": self.comparison_setup}
 
         self._shares: dict[QSplitter, list[int]] = {}
-        left = self._split("left", {self.setup: 42, self.report: 110, self.inspector: 58})
+        left = self._split("left", {self.setup: 39, self.report: 110, self.inspector: 61})
         middle = self._split("middle", {self.surfaces: 38, self.maps: 39, self.curves: 23})
         self._right = self._split("right", {self.hand: 50, self.update_panel: 50})
         columns: dict[QWidget, int] = {

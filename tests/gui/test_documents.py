@@ -105,7 +105,7 @@ def test_an_ambiguous_table_asks_how_to_read_it(app, tmp_path):
     readings.setFocus()
     app.press("Return")
     app.settle()
-    assert app.model.report.layout == chosen.splitlines()[1]
+    assert [part for part in chosen.split("; ") if part not in app.model.report.layout] == []
 
 
 def test_markup_in_a_file_name_stays_text(app, tmp_path):
