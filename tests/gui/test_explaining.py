@@ -82,6 +82,14 @@ def test_clicking_a_cell_inspects_it(app):
     assert app.model.selected == INDEX[13, 5, 1]
 
 
+def test_playing_a_hand_in_mid_replay_brings_every_panel_to_that_episodes_end(app):
+    app.press("PgDown")
+    app.settle()
+    app.press("D")
+    shown = app.space.inspector.sheet.figure.rows[0][0].estimates
+    np.testing.assert_array_equal(shown.q, mcviz.train("exploring-starts", 1).q)
+
+
 def test_an_untried_action_is_not_called_close(app):
     app.set_option("starts", "dealt")
     app.train_to(20_000)

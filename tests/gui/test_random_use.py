@@ -130,11 +130,10 @@ class Use(RuleBasedStateMachine):
         )
         if not half_updated:
             assert model.snapshot.tables.tobytes() == fresh.latest.tables.tobytes()
-        if space.maps.isVisible():
-            drawn = space.maps.sheet.drawings[0].plot.estimates
-            np.testing.assert_array_equal(
-                drawn.values, estimates_of(model.setup, model.snapshot.tables).values
-            )
+        wanted = estimates_of(model.setup, model.snapshot.tables).values
+        for panel in (space.maps, space.inspector):
+            if panel.isVisible():
+                np.testing.assert_array_equal(panel.sheet.drawings[0].plot.estimates.values, wanted)
         if model.replay:
             episode = model.replay.episode
             assert (
