@@ -147,7 +147,7 @@ def test_a_chart_with_a_typing_slip(saved):
         read_table(saved(CHART.replace("12,H", "12,X")))
 
 
-@pytest.mark.parametrize("titles", [("Usable ace", "No usable ace"), ("", "")])
+@pytest.mark.parametrize("titles", [("Usable ace", "No usable ace, 500000 episodes"), ("", "")])
 @pytest.mark.parametrize("turned", [False, True])
 def test_the_books_two_blocks(saved, titles, turned):
     lines = []
@@ -172,7 +172,7 @@ def test_values_without_labels(q, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "titles", [("Usable ace", "No usable ace"), ("usable ace: True", "usable ace: False")]
+    "titles", [("Usable ace", "No usable ace after 500000"), ("usable ace: True", "usable ace: False")]
 )
 def test_a_chart_set_out_with_spaces_may_have_titles_of_several_words(saved, titles):
     policy, lines = solver.best().policy, []

@@ -93,10 +93,11 @@ def _turned(rows: Rows) -> Rows:
 
 
 def _is_title(cells: list[str]) -> bool:
-    """One cell; or, where spaces separate the cells, the words of a title such as "No usable ace"."""
+    """One cell; or a title such as "No usable ace" that was split at its spaces or commas."""
     words = [cell for cell in cells if cell]
-    has_plays = any(re.search(r"\d", word) or entry_of(word) in ("hit", "stick") for word in words)
-    return len(words) == 1 or (not has_plays and _section(" ".join(words), 1) is not None)
+    names_a_hand = re.search(r"(?<!\d)\d\d?(?!\d)", " ".join(words[:2]))
+    is_row = names_a_hand or len(words) > 10 or {"hit", "stick"} & set(map(entry_of, words))
+    return len(words) == 1 or (not is_row and _section(" ".join(words), 1) is not None)
 
 
 def _section(title: str, label_columns: int) -> str | None:

@@ -34,7 +34,7 @@ def verdict(model: Model) -> str:
         return f"{untried[0].capitalize()} is untried: it {action}{agrees}."
     low, high = (signed(end[state]) for end in known.advantage_of_hitting)
     standing = "Too close to call" if known.too_close[state] else "Settled"
-    return f"{standing}: it {action}{agrees}. Hit − stick is {low} to {high}."
+    return f"{standing}: it {action}{agrees}. Hit minus stick is {low} to {high}."
 
 
 class InspectorPanel(Panel):
