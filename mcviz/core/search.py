@@ -6,10 +6,22 @@ import numpy as np
 
 from mcviz.core.history import History, Progress
 from mcviz.core.learning import NOTE, Mark, Watch, make_agent
+from mcviz.core.setup import Setup
 from mcviz.core.sources import SOURCES
 from mcviz.core.tables import Records, Snapshot
 
 _FIRST_BATCH = 64
+
+
+def why_never(setup: Setup, mark: Mark) -> str | None:
+    """Why no episode of this set-up can have the mark, which spares a search through the whole run."""
+    if mark == Mark.NATURAL and setup.starts not in (None, "dealt"):
+        return "A forced start is never a natural. Set Starts to dealt to see some."
+    if mark == Mark.CHANGES_POLICY and not setup.kind.controls:
+        return "Prediction never changes its policy."
+    if mark == Mark.EXPLORES and not (setup.kind.controls or setup.kind.off_policy):
+        return "Prediction follows its policy, and never explores."
+    return None
 
 
 def find_episode(

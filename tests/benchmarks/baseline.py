@@ -43,7 +43,7 @@ def plain_gymnasium_loop(episodes):
 
 
 def baseline_rate():
-    return 20_000 / seconds(lambda: plain_gymnasium_loop(20_000))
+    return 5_000 / seconds(lambda: plain_gymnasium_loop(5_000))
 
 
 def matplotlib_redraw(run):

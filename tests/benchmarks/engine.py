@@ -26,29 +26,38 @@ SETUPS = [
 
 def training():
     """Training on one core: episodes a second, and the ratio to a plain Gymnasium loop."""
-    baseline = baseline_rate()
-    show("plain Gymnasium loop", f"{baseline:,.0f}")
+    baselines = []
+
+    def against_baseline(episodes, method, **options):
+        """The two take turns, so that a busy spell of the machine slows both."""
+        train, rates = partial(mcviz.train, method, episodes, seed=11, **options), []
+        for _ in range(5):
+            baselines.append(baseline_rate())
+            rates.append(episodes / seconds(train, 1))
+        return np.median(rates), np.median(np.divide(rates, baselines[-5:]))
+
     for method, options in SETUPS:
         mcviz.train(method, 1, **options)
-        rates = [n / seconds(partial(mcviz.train, method, n, seed=11, **options)) for n in (500_000, 10**8)]
+        (_, short), (rate, long) = (against_baseline(n, method, **options) for n in (500_000, 50_000_000))
         show(
             f"{method} {' '.join(map(str, options.values()))}",
-            f"{rates[1] / 1e6:.1f}M, {rates[1] / baseline:,.0f}x; over 500k, {rates[0] / baseline:,.0f}x",
+            f"{rate / 1e6:.1f}M, {long:,.0f}x; over 500k, {short:,.0f}x",
         )
-    rate = 20_000 / seconds(partial(mcviz.train, "on-policy", 20_000, source="gymnasium"))
-    show("on-policy, cards from Gymnasium", f"{rate:,.0f}, {rate / baseline:.2f}x")
+    rate, ratio = against_baseline(10_000, "on-policy", source="gymnasium")
+    show("on-policy, cards from Gymnasium", f"{rate:,.0f}, {ratio:.2f}x")
+    show("plain Gymnasium loop", f"{np.median(baselines):,.0f}")
 
 
 def history():
     """A run's past, in milliseconds; a seek also as a share of training to that point again."""
     run, chance = mcviz.train("exploring-starts", 1), random.Random(0)
-    find_episode(run.advance(99).history, Mark.NATURAL, 1)
+    find_episode(run.advance(99).history, Mark.BUSTS, 1)
     trained = 0
     for size in (10**6, 10**9, 5 * 10**9):
         trained += seconds(partial(run.advance, size - run.episodes), 1)
         places = [chance.randint(size // 2, size) for _ in range(30)]
         seeks = [seconds(partial(run.replay, place), 1) for place in places]
-        search = partial(find_episode, run.history, Mark.NATURAL)
+        search = partial(find_episode, run.history, Mark.BUSTS)
         finds = [
             np.median([seconds(partial(search, place, backwards=way), 1) for place in places[:9]])
             for way in (False, True)
@@ -59,7 +68,7 @@ def history():
             megabytes = path.stat().st_size / 1e6
         show(f"{size:,}: seek, median and worst", f"{1e3 * np.median(seeks):.0f}, {1e3 * max(seeks):.0f}")
         show("  the worst seek against training again", f"1/{trained / max(seeks):,.0f}")
-        show("  find the next and the previous natural", f"{1e3 * finds[0]:.0f}, {1e3 * finds[1]:.0f}")
+        show("  find the next and the previous bust", f"{1e3 * finds[0]:.0f}, {1e3 * finds[1]:.0f}")
         show("  save, load", f"{1e3 * save:.0f}, {1e3 * load:.0f} ({megabytes:.1f} MB)")
         show("  memory", f"{psutil.Process().memory_info().rss / 1e6:.0f} MB")
 

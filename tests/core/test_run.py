@@ -14,7 +14,7 @@ from mcviz.core.learning import Mark
 from mcviz.core.methods import METHODS
 from mcviz.core.narration import narrate, pseudocode
 from mcviz.core.replay import replay_next
-from mcviz.core.search import find_episode
+from mcviz.core.search import find_episode, why_never
 from mcviz.core.setup import make_setup
 from mcviz.core.sources.builtin import BuiltinSource
 from mcviz.core.states import INDEX
@@ -148,3 +148,10 @@ def test_search_finds_what_replays_show(source):
             earlier = find_episode(history, mark, origin, state=state, backwards=True)
             assert later == min((k for k in expected if k > origin), default=None)
             assert earlier == max((k for k in expected if k < origin), default=None)
+
+
+@pytest.mark.parametrize(("method", "options"), [*SETUPS, ("exploring-starts", {"starts": "dealt"})])
+def test_a_search_is_refused_exactly_when_it_would_find_nothing(method, options):
+    history = History.begin(make_setup(method, **options)).trained(2000)
+    for mark in (Mark.NATURAL, Mark.CHANGES_POLICY, Mark.EXPLORES):
+        assert bool(why_never(history.setup, mark)) == (find_episode(history, mark, 0) is None), mark

@@ -6,7 +6,7 @@ from mcviz.core.counts import parse_count
 from mcviz.core.errors import InputError
 from mcviz.core.learning import Mark
 from mcviz.core.replay import Replay
-from mcviz.core.search import find_episode
+from mcviz.core.search import find_episode, why_never
 from mcviz.core.tables import Snapshot
 from mcviz.gui.control.jobs import Job, Worker
 from mcviz.gui.control.playback import Playback
@@ -80,6 +80,9 @@ class Navigation(QObject):
 
     def find(self, mark: Mark, backwards: bool) -> None:
         model = self._model
+        if reason := why_never(model.setup, mark):
+            model.tell(Notice(reason))
+            return
         model.take_over()
         history, origin, state = model.history, model.position, model.selected
         near, span = self._nearest_to(origin), origin if backwards else history.episodes - origin
