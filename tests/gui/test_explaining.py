@@ -124,16 +124,23 @@ def test_finding_the_next_and_the_previous_natural(app):
     assert app.model.position == naturals[1]
 
 
+def test_a_search_that_cannot_succeed_says_why(app):
+    app.train_to(100)
+    app.menu("find NATURAL")
+    assert app.window.notice.text.text().startswith("A forced start is never a natural")
+
+
 def test_a_long_search_can_be_cancelled(app):
     app.set_method("prediction")
     app.set_option("source", "gymnasium")
+    app.set_option("policy", "stick-12")
     app.train_to(100)
-    # A run far too long to search, and one whose policy never changes.
+    # A run far too long to search, and one that never busts.
     history = app.model.history
     far = type(history.latest)(10**9, history.latest.tables)
     app.session.documents.adopt(type(history)(history.setup, (*history.checkpoints, far)), expendable=True)
     app.go_to(1)
-    app.menu("find CHANGES_POLICY")
+    app.menu("find BUSTS")
     app.until(lambda: app.window.notice.offer.text() == "Cancel")
     app.click(app.window.notice.offer)
     assert not app.session.navigation.moving
