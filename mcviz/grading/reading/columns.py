@@ -73,10 +73,10 @@ def _header_and_body(rows: Rows) -> tuple[list[str], Rows]:
 
 def _is_data(cells: list[str]) -> bool:
     parts = [part for cell in cells[:20] for part in parts_of(cell)[:4] or ("",)]
+    if len(parts) > 3 and None not in map(label_of, parts[:3]) and any(map(isfinite, map(number_of, parts))):
+        return True
     labels = [label_of(part) for part in parts]
     numeric = [isfinite(number_of(part)) for part in parts]
-    if len(labels) > 3 and None not in labels[:3] and any(numeric):
-        return True
     prose = any(
         part and label is None and not number
         for part, label, number in zip(parts, labels, numeric, strict=True)

@@ -46,7 +46,7 @@ def _rows(text: str) -> Rows:
 
 def _bare_grid(rows: Rows) -> Grid | None:
     """Numbers without labels, as ``np.savetxt`` writes them."""
-    if len({len(cells) for _, cells in rows}) > 1:
+    is_even = len({len(cells) for _, cells in rows}) == 1
+    if not (is_even and all(abs(number_of(cell)) <= 1.5 for _, cells in rows for cell in cells)):
         return None
-    numbers = np.array([[number_of(cell) for cell in cells] for _, cells in rows])
-    return array_grid(numbers) if (abs(numbers) <= 1.5).all() else None
+    return array_grid(np.array([[number_of(cell) for cell in cells] for _, cells in rows]))

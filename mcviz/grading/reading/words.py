@@ -92,6 +92,7 @@ def key_of(text: str) -> tuple[Label, ...] | None:
     return None if whole is None else (whole,)
 
 
+@lru_cache(maxsize=4096)
 def entry_of(text: str) -> float | str:
     """What a cell holds: ``hit``, ``stick``, or a number, which is NaN if it is neither."""
     number = number_of(text)
