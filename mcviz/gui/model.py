@@ -76,8 +76,7 @@ class Model(QObject):
         self.before_latest: Snapshot | None = None
         self.report: Report | None = None
         """An imported table, which is shown in place of the run."""
-        self.resting: Snapshot | None = None
-        """The tables to show, unless they follow the hand being replayed."""
+        self._resting: Snapshot | None = None
         self.live = False
         self.training = False
         self.pace = 0
@@ -150,6 +149,16 @@ class Model(QObject):
         return self.history.episodes > 0 and not self.report
 
     @property
+    def resting(self) -> Snapshot | None:
+        """The tables to show, unless they follow the hand being replayed. Setting it redraws the panels."""
+        return self._resting
+
+    @resting.setter
+    def resting(self, snapshot: Snapshot | None) -> None:
+        self._resting = snapshot
+        self.announce(Aspect.TABLES)
+
+    @property
     def setup(self) -> Setup:
         return self.history.setup
 
@@ -165,7 +174,7 @@ class Model(QObject):
     @property
     def controls(self) -> bool:
         """Whether the policy shown was chosen from the values, and so can be right or wrong."""
-        return self.report.table.kind != "v" if self.report else self.setup.kind.controls
+        return self.report.kind != "v" if self.report else self.setup.kind.controls
 
     @property
     def frame(self) -> Frame | None:

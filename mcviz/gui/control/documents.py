@@ -135,7 +135,7 @@ class Documents:
         self._model.show_page("learn")
         if report.wrong_cells:
             self._model.set_look(Aspect.SELECTION, selected=INDEX[report.wrong_cells[0].state])
-        self._model.set_view(map="values" if report.table.kind == "v" else "policy", surface="v")
+        self._model.set_view(map="values" if report.kind == "v" else "policy", surface="v")
 
     def close_table(self) -> None:
         if self._model.report:
@@ -167,7 +167,7 @@ class Documents:
         model.report, model.resting, model.practising = None, None, False
         self._table_source = None
         self._playback.load(None)
-        model.announce(Aspect.TABLES | Aspect.LAYOUT | Aspect.STATUS)
+        model.announce(Aspect.LAYOUT | Aspect.STATUS)
 
     def _write(self, write: Callable[[], None], then: Callable[[], object], if_failed: str = "") -> None:
         # Each write has a job of its own, since a later one must not silence an earlier one's failure.

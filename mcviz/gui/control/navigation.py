@@ -10,7 +10,7 @@ from mcviz.core.search import find_episode, why_never
 from mcviz.core.tables import Snapshot
 from mcviz.gui.control.jobs import Job, Worker
 from mcviz.gui.control.playback import Playback
-from mcviz.gui.model import Aspect, Model, Notice
+from mcviz.gui.model import Model, Notice
 
 
 class Navigation(QObject):
@@ -113,7 +113,6 @@ class Navigation(QObject):
         if snapshot is self._model.history.latest:
             self._settle_on(snapshot)
         self._model.resting = snapshot
-        self._model.announce(Aspect.TABLES)
 
     def _settle_on(self, snapshot: Snapshot) -> None:
         self._model.take_over()
@@ -121,7 +120,6 @@ class Navigation(QObject):
             self._playback.stop()
         self._model.resting = snapshot
         self._settler.start()
-        self._model.announce(Aspect.TABLES)
 
     def _nearest_to(self, episodes: int) -> Snapshot | None:
         replay = self._model.replay

@@ -4,7 +4,7 @@ import random
 
 from mcviz.core import practice
 from mcviz.gui.control.playback import Playback
-from mcviz.gui.model import Aspect, Model
+from mcviz.gui.model import Model
 
 
 class Practice:
@@ -36,4 +36,3 @@ class Practice:
         shown = model.replay.after if model.replay and not model.resting else model.snapshot
         model.take_over()
         model.resting, model.practising = shown, practising
-        model.announce(Aspect.TABLES)

@@ -51,7 +51,7 @@ def report_html(report: Report, theme: Theme) -> str:
         parts.append(
             section("Missing states", listed([link(state) for state in report.missing_states], ", "))
         )
-    return "".join([*parts, section("How it was read", escape(report.table.layout))])
+    return "".join([*parts, section("How it was read", escape(report.layout))])
 
 
 class ReportPanel(Watcher):
