@@ -34,6 +34,13 @@ def test_one_file_gets_a_full_report():
         assert part in result.stdout
 
 
+def test_a_chart_in_markdown_is_graded_but_a_readme_is_not(tmp_path):
+    shutil.copy(SAMPLES / "chart.csv", tmp_path / "chart.md")
+    (tmp_path / "README.md").write_text("My homework")
+    (line,) = check(tmp_path, "--json").stdout.splitlines()
+    assert (Path(json.loads(line)["file"]).name, json.loads(line)["kind"]) == ("chart.md", "policy")
+
+
 def test_a_bad_file_stops_nothing(folder):
     (folder / "empty.npy").touch()
     result = run_mcviz("check", folder, "--json", "--rules", "plain")

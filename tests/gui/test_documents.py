@@ -1,12 +1,15 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication, QListWidget
+from PySide6.QtWidgets import QApplication, QLabel, QListWidget
 
 import mcviz
 from mcviz.gui import dialogs, storage
+from mcviz.gui.panels import notice
+from tests.gui.driver import rest
 
 SAMPLES = Path(__file__).parents[1] / "grading" / "samples"
 
@@ -101,11 +104,22 @@ def test_an_ambiguous_table_asks_how_to_read_it(app, tmp_path):
     app.drop(tmp_path / "noise.npy")
     assert app.model.report is None
     readings = QApplication.activeModalWidget().findChild(QListWidget)
-    chosen = readings.currentItem().text()
+    shared = QApplication.activeModalWidget().findChild(QLabel, "muted").text()
+    chosen = f"{shared}; {readings.currentItem().text()}"
     readings.setFocus()
     app.press("Return")
     app.settle()
-    assert [part for part in chosen.split("; ") if part not in app.model.report.layout] == []
+    assert sorted(re.split("; |, (?=by )", app.model.report.layout)) == sorted(chosen.split("; "))
+
+
+def test_an_error_waits_for_the_next_command_and_then_goes(reopen, monkeypatch, tmp_path):
+    monkeypatch.setattr(notice, "_LINGER_MS", 20)
+    app = reopen()
+    app.drop(tmp_path / "missing.mcviz")
+    rest(100)
+    assert app.model.notice.error
+    app.press("W")
+    app.until(lambda: app.model.notice is None, seconds=5)
 
 
 def test_markup_in_a_file_name_stays_text(app, tmp_path):

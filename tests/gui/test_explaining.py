@@ -74,7 +74,7 @@ def test_clicking_a_cell_inspects_it(app):
     assert app.space.inspector.heading.text() == "Hard 20 v 10"
     assert rows["Estimate"][0] == f"{run.q[state, 0]:+.3f}"
     assert rows["Exact"][0] == "+0.435"
-    assert card.verdict.startswith("Settled: it sticks, as it should. Hit minus stick is −1.")
+    assert card.verdict == "Settled: it sticks, as it should. Hit minus stick is −1.311 to −1.172."
     assert history.series[1].y[-1] == run.q[state, 1]
     app.select((12, 4, 0))
     assert app.space.inspector.sheet.figure.rows[0][0].verdict.startswith("Too close to call")
