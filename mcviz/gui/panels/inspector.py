@@ -73,16 +73,16 @@ class InspectorPanel(Panel):
                 for action, q in enumerate(exact.q[state])
             ]
         cursor = model.position if model.position < episodes[-1] else None
-        chart = Chart("Q", series, x_range, (-1.08, highest_value(model.rules) + 0.08), cursor=cursor)
+        is_wide = self.sheet.width() > 1.3 * self.sheet.height()
+        title = f"Q of {STATES[state]}{' (dashed: exact)' if exact else ''}" if is_wide else "Q"
+        chart = Chart(title, series, x_range, (-1.08, highest_value(model.rules) + 0.08), cursor=cursor)
         header = [
             "episodes",
             *(f"{column}_{name}" for column in ("q", "low", "high") for name in ACTION_NAMES),
         ]
         csv = lambda: csv_text(header, zip(episodes.astype(int), *values, *low, *high, strict=True))  # noqa: E731
-        rows: list[list[Plot]] = (
-            [[card, chart]] if self.sheet.width() > 1.3 * self.sheet.height() else [[card], [chart]]
-        )
-        return Figure(rows, caption, csv, size=(1200, 520) if len(rows) == 1 else (640, 900))
+        rows: list[list[Plot]] = [[card, chart]] if is_wide else [[card], [chart]]
+        return Figure(rows, caption, csv, size=(1200, 520) if is_wide else (640, 900))
 
     def refresh(self) -> None:
         name = str(STATES[self.model.selected])
