@@ -1,7 +1,9 @@
 """Drives the real window with clicks and keys. Tests, benchmarks and screenshots share it."""
 
+import tempfile
 import threading
 import time
+from pathlib import Path
 
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
@@ -112,6 +114,11 @@ class Driver:
         QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(99, 99), *how))
         QApplication.sendEvent(self.window, QDropEvent(QPointF(99, 99), *how))
         self.settle()
+
+    def open_run(self, run):
+        with tempfile.TemporaryDirectory() as folder:
+            run.save(Path(folder, "run.mcviz"))
+            self.drop(Path(folder, "run.mcviz"))
 
     def cell(self, state):
         """Where a state's cell is in the maps."""

@@ -1,0 +1,174 @@
+"""The replay's words, letter for letter. Each sum below can be checked with a pencil."""
+
+import pytest
+
+import mcviz
+from mcviz.core.narration import narrate, pseudocode
+from mcviz.core.setup import make_setup
+from mcviz.core.storyboard import storyboard
+
+
+def told(method, episode, **options):
+    """Each remark after the line of pseudocode that it explains."""
+    replay = mcviz.train(method, episode, **options).replay(episode)
+    lines = pseudocode(replay.setup)
+    return [(lines[remark.line].text.strip(), remark.text) for remark in narrate(replay)]
+
+
+RETURN = "G ← γG + r"
+FIRST = "Skip it unless this is the hand's first visit"
+FIRST_PAIR = "Skip it unless this is the first visit to s, a"
+FIRST_BOTH = "Update Q and V on first visits only"
+MEAN_Q = "N(s,a) += 1;  Q(s,a) += (G − Q(s,a)) / N(s,a)"
+MEAN_V = "N(s) += 1;  V(s) += (G − V(s)) / N(s)"
+WEIGHTED_Q = "C(s,a) += W;  Q(s,a) += W/C · (G − Q(s,a))"
+WEIGHTED_V = "C(s) += W;  V(s) += W/C · (G − V(s))"
+ORDINARY_Q = "N(s,a) += 1;  Q(s,a) += (WG − Q(s,a)) / N(s,a)"
+ORDINARY_V = "N(s) += 1;  V(s) += (WG − V(s)) / N(s)"
+RATIO = "W ← W · π(a|s) / b(a|s)"
+GREEDY = "π(s) ← the action with the larger Q(s,·)"
+SOFT_GREEDY = "Give 1 − ε/2 to the action with the larger Q(s,·)"
+EXIT = "If a ≠ π(s), leave the loop"
+
+
+def first_visit(state):
+    return f"A first visit: {state} comes no earlier in this hand, so the return counts."
+
+
+def test_prediction_with_a_discount():
+    assert told("prediction", 398, gamma=0.5) == [
+        (RETURN, "t = 1: stick on hard 20 v 5. G = 0.5 × 0 + 1 = 1"),
+        (FIRST, first_visit("hard 20 v 5")),
+        (MEAN_Q, "N = 8.\nQ(stick) = 0.4286 + (1 − 0.4286) / 8 = 0.5"),
+        (MEAN_V, "N = 8.\nV = 0.4286 + (1 − 0.4286) / 8 = 0.5"),
+        (RETURN, "t = 0: hit on hard 15 v 5. G = 0.5 × 1 + 0 = 0.5"),
+        (FIRST, first_visit("hard 15 v 5")),
+        (MEAN_Q, "N = 5.\nQ(hit) = −0.75 + (0.5 − (−0.75)) / 5 = −0.5"),
+        (MEAN_V, "N = 5.\nV = −0.75 + (0.5 − (−0.75)) / 5 = −0.5"),
+    ]
+
+
+def test_a_constant_step():
+    assert told("prediction", 300, alpha=0.25)[2:] == [
+        ("Q(s,a) += α (G − Q(s,a))", "Q(stick) = 0.8999 + 0.25 × (1 − 0.8999) = 0.9249"),
+        ("V(s) += α (G − V(s))", "V = 0.8999 + 0.25 × (1 − 0.8999) = 0.9249"),
+    ]
+
+
+def test_exploring_starts_changing_the_policy():
+    assert told("exploring-starts", 424) == [
+        (RETURN, "t = 0: stick on hard 20 v 6. G = 1 × 0 + 1 = 1"),
+        (FIRST_PAIR, first_visit("hard 20 v 6")),
+        (MEAN_Q, "N = 4.\nQ(stick) = −0.6667 + (1 − (−0.6667)) / 4 = −0.25"),
+        (GREEDY, "The policy changes: it now sticks on hard 20 v 6. Q(stick) −0.250, Q(hit) −0.333."),
+    ]
+
+
+def test_on_policy_control_with_an_untried_action_and_a_tie():
+    assert told("on-policy", 590) == [
+        (RETURN, "t = 1: stick on hard 20 v 4. G = 1 × 0 + 1 = 1"),
+        (FIRST_PAIR, first_visit("hard 20 v 4")),
+        (MEAN_Q, "N = 5.\nQ(stick) = 0.5 + (1 − 0.5) / 5 = 0.6"),
+        (SOFT_GREEDY, "Q(stick) +0.600, Q(hit) 0 (untried): the policy still sticks."),
+        (RETURN, "t = 0: hit on hard 11 v 4. G = 1 × 1 + 0 = 1"),
+        (FIRST_PAIR, first_visit("hard 11 v 4")),
+        (MEAN_Q, "N = 4.\nQ(hit) = −0.3333 + (1 − (−0.3333)) / 4 = 0"),
+        (
+            SOFT_GREEDY,
+            "The policy changes: it now hits on hard 11 v 4. Q(stick) 0 (untried), Q(hit) +0.000; "
+            "a tie goes to the starting policy.",
+        ),
+    ]
+
+
+def test_weighted_sampling_doubles_the_ratio_at_each_step():
+    assert told("off-policy-prediction", 701) == [
+        (RETURN, "t = 1: stick on hard 20 v 7. G = 1 × 0 + 1 = 1"),
+        (FIRST_BOTH, first_visit("hard 20 v 7")),
+        (WEIGHTED_Q, "C = 8 + 1 = 9.\nQ(stick) = 0.875 + 1/9 × (1 − 0.875) = 0.8889"),
+        (RATIO, "W = 1 × 1/0.5 = 2"),
+        (WEIGHTED_V, "C = 16 + 2 = 18.\nV = 0.875 + 2/18 × (1 − 0.875) = 0.8889"),
+        (RETURN, "t = 0: hit on hard 13 v 7. G = 1 × 1 + 0 = 1"),
+        (FIRST_BOTH, first_visit("hard 13 v 7")),
+        (WEIGHTED_Q, "C = 4 + 2 = 6.\nQ(hit) = −1 + 2/6 × (1 − (−1)) = −0.3333"),
+        (RATIO, "W = 2 × 1/0.5 = 4"),
+        (WEIGHTED_V, "C = 8 + 4 = 12.\nV = −1 + 4/12 × (1 − (−1)) = −0.3333"),
+    ]
+
+
+def test_weighted_sampling_stops_at_a_ratio_of_zero():
+    assert told("off-policy-prediction", 309)[2:] == [
+        (WEIGHTED_Q, "C = 6 + 1 = 7.\nQ(stick) = −0.3333 + 1/7 × (1 − (−0.3333)) = −0.1429"),
+        (RATIO, "W = 1 × 0/0.5 = 0: the target never sticks here."),
+        ("If W = 0, leave the loop", "W is 0, so nothing more of this hand has any weight: stop."),
+    ]
+
+
+def test_ordinary_sampling_counts_a_ratio_of_zero():
+    assert told("off-policy-prediction", 886, sampling="ordinary")[2:] == [
+        (ORDINARY_Q, "N = 19.\nQ(stick) = 0.4444 + (1 × 1 − 0.4444) / 19 = 0.4737"),
+        (RATIO, "W = 1 × 1/0.5 = 2"),
+        (ORDINARY_V, "N = 35.\nV = 0.4706 + (2 × 1 − 0.4706) / 35 = 0.5143"),
+        (RETURN, "t = 0: hit on soft 21 v 10. G = 1 × 1 + 0 = 1"),
+        (FIRST_BOTH, first_visit("soft 21 v 10")),
+        (ORDINARY_Q, "N = 10.\nQ(hit) = 0.2222 + (2 × 1 − 0.2222) / 10 = 0.4"),
+        (
+            RATIO,
+            "W = 2 × 0/0.5 = 0: the target never hits here. Ordinary sampling still counts the visits, as 0.",
+        ),
+        (ORDINARY_V, "N = 19.\nV = 1 + (0 × 1 − 1) / 19 = 0.9474"),
+    ]
+
+
+def test_off_policy_control_leaves_the_loop_at_an_action_that_is_not_greedy():
+    assert told("off-policy-control", 851) == [
+        (RETURN, "t = 2: stick on hard 17 v 10. G = 1 × 0 + (−1) = −1"),
+        (WEIGHTED_Q, "C = 13 + 1 = 14.\nQ(stick) = −0.4615 + 1/14 × (−1 − (−0.4615)) = −0.5"),
+        (GREEDY, "Q(stick) −0.500, Q(hit) −0.556: the policy still sticks."),
+        (EXIT, "The action taken, stick, is the greedy one, so the loop goes on."),
+        (
+            "W ← W / b(a|s)",
+            "W = 1 / 0.5 = 2: π takes this action with probability 1, and b took it with probability 0.5.",
+        ),
+        (RETURN, "t = 1: hit on hard 16 v 10. G = 1 × (−1) + 0 = −1"),
+        (WEIGHTED_Q, "C = 12 + 2 = 14.\nQ(hit) = −0.8333 + 2/14 × (−1 − (−0.8333)) = −0.8571"),
+        (GREEDY, "Q(stick) −0.200, Q(hit) −0.857: the policy still sticks."),
+        (
+            EXIT,
+            "The action taken, hit, is not the greedy one, so the loop ends: earlier steps would have no "
+            "weight.",
+        ),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("method", "opening"),
+    [
+        ("prediction", "Play one hand by π, and set G ← 0"),
+        ("exploring-starts", "Start at random, then play by π; set G ← 0"),
+        ("on-policy", "Play one hand ε-greedily, and set G ← 0"),
+        ("off-policy-prediction", "Play one hand by b; set G ← 0 and W ← 1"),
+        ("off-policy-control", "Play one hand by b; set G ← 0 and W ← 1"),
+    ],
+)
+def test_the_pseudocode_plays_and_then_walks_backwards(method, opening):
+    lines = [line.text for line in pseudocode(make_setup(method))]
+    assert lines[:2] == [opening, "For t = T−1 down to 0, with its s, a and r:"]
+
+
+@pytest.mark.parametrize("method", ["exploring-starts", "on-policy"])
+def test_control_with_a_constant_step_shows_it(method):
+    assert told(method, 1, alpha=0.5)[2][0] == "Q(s,a) += α (G − Q(s,a))"
+
+
+def test_a_hand_is_told_card_by_card():
+    frames = storyboard(mcviz.train("on-policy", 590).replay(590))
+    assert [(frame.caption, frame.detail) for frame in frames if not frame.remark] == [
+        ("Hard 11 v 4: hit or stick?", ""),
+        ("Hit: exploring (chance 0.05)", "Q(stick) untried   Q(hit) −0.333"),
+        ("Hard 20 v 4: hit or stick?", "The player draws a 9."),
+        ("Stick: greedy (chance 0.95)", "Q(stick) +0.500   Q(hit) untried"),
+        ("The dealer turns up a ten", ""),
+        ("The dealer draws a 9", "The dealer draws up to 17."),
+        ("The dealer busts with 23", ""),
+    ]
