@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 from mcviz.core.errors import InputError
 from mcviz.core.files import require_writable, write_whole
-from mcviz.core.states import Bools, Floats, card_name, grid
 
 STANDARD_OUTPUT = "-"
 
@@ -61,17 +60,3 @@ def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[[
             yield update
     finally:
         signal.signal(signal.SIGINT, previous)
-
-
-def policy_chart(policy: Floats, known: Bools | None = None, marked: Bools | None = None) -> str:
-    """The book's 200 states as two blocks of H and S. A marked cell gets a star, an unknown one a dot."""
-
-    def cell(state: int) -> str:
-        letter = "." if known is not None and not known[state] else {0: "S", 1: "H"}.get(policy[state], "~")
-        return f" {letter}{'*' if marked is not None and marked[state] else ' '}"
-
-    dealer = "".join(f"{card_name(card):>2} " for card in range(1, 11))
-    lines = [f"    {'Usable ace':<34}No usable ace", f"   {dealer}    {dealer}"]
-    for total, soft, hard in reversed(list(zip(range(12, 22), grid(1), grid(0), strict=True))):
-        lines.append(f"{total} {''.join(map(cell, soft))} {total} {''.join(map(cell, hard))}")
-    return "\n".join(line.rstrip() for line in lines)

@@ -31,7 +31,7 @@ def _as_text(hand: Replay) -> str:
         lines.append(f"{name}  {' '.join(map(card_name, cards))}  ({hand_of(cards)})")
     lines.append("")
     for t, decision in enumerate(hand.decisions):
-        lines.append(f"t = {t}  {STATES[decision.state]!s:<13} {why(decision)}.  {q_values(decision.q)}")
+        lines.append(f"t = {t}  {STATES[decision.state]!s:<13} {why(decision)}.  {q_values(decision)}")
     lines += [f"{outcome(hand)}. Reward {plain(hand.reward)}.", "", "The update, from the last step back:"]
     for remark in narrate(hand):
         lines.append(textwrap.indent(remark.text, "" if remark.role == "return" else "  "))

@@ -6,9 +6,9 @@ import typer
 
 from mcviz import api
 from mcviz.cli.options import Csv, Gamma, Rules
-from mcviz.cli.output import policy_chart, report, require_outputs
+from mcviz.cli.output import report, require_outputs
+from mcviz.cli.summaries import solution_summary
 from mcviz.core.estimates import exact_estimates
-from mcviz.core.solver import evaluate
 from mcviz.core.table_csv import table_csv
 
 
@@ -26,19 +26,6 @@ def solve(
     """Compute exact values: of the optimal policy, unless --policy or --epsilon says otherwise."""
     require_outputs(csv, spare=(policy,) if policy else ())
     solution = api.solve(policy, epsilon, gamma, rules)
-    name = (
-        f"Policy {policy}"
-        if policy
-        else f"Best ε-soft policy, ε {epsilon:g}"
-        if epsilon
-        else "Optimal policy"
-    )
-    lines = [f"{name}, {rules} rules, γ {gamma:g}", f"Return per hand  {solution.expected_return:.6f}"]
-    if epsilon:
-        greedy = evaluate(solution.policy, rules, gamma)
-        lines.append(f"Played greedily  {greedy.expected_return:.6f}")
-    report(
-        "\n".join([*lines, "", policy_chart(solution.policy)]),
-        csv,
-        lambda: table_csv(exact_estimates(solution)),
-    )
+    title = f"Best ε-soft policy, ε {epsilon:g}" if epsilon else "Optimal policy"
+    summary = solution_summary(f"Policy {policy}" if policy else title, solution)
+    report(summary, csv, lambda: table_csv(exact_estimates(solution)))

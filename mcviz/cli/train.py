@@ -7,15 +7,14 @@ import typer
 
 from mcviz import api
 from mcviz.cli.options import Csv, Gamma, Rules, RunFile, Seed
-from mcviz.cli.output import policy_chart, progress_bar, report, require_outputs
+from mcviz.cli.output import progress_bar, report, require_outputs
+from mcviz.cli.summaries import run_summary
 from mcviz.core.counts import parse_count
 from mcviz.core.errors import InputError
 from mcviz.core.history import History
 from mcviz.core.methods import METHODS
-from mcviz.core.metrics import best_return, target_name
 from mcviz.core.run import Run
 from mcviz.core.runfile import SUFFIX
-from mcviz.core.states import INDEX
 from mcviz.core.table_csv import table_csv
 
 Out = Annotated[str | None, typer.Option(metavar="RUN", help="Save the run as *.mcviz, also on Ctrl-C.")]
@@ -102,27 +101,4 @@ def _train_and_report(run: Run, total: int, out: str | None, csv: str | None) ->
             raise
         if out:
             run.save(out)
-    report(_summary(run) + f"\n\nSaved as {out}." * bool(out), csv, lambda: table_csv(run.estimates))
-
-
-def _summary(run: Run) -> str:
-    setup, score, estimates = run.setup, run.score, run.estimates
-    facts = {
-        "Episodes": f"{run.episodes:,}",
-        "Target": target_name(setup),
-        f"Error of {'Q' if setup.kind.controls else 'V'}": f"{score.error:.5f} (RMS over 200 states)",
-        "Visited": f"{score.visited:.1%}",
-        "Return per hand": f"{score.expected_return:.6f} (exact; best possible {best_return(setup):.6f})",
-    }
-    if start := setup.start_state:
-        facts[f"V({setup.starts})"] = f"{run.v[INDEX[start]]:.5f} (exact {run.target.v[INDEX[start]]:.5f})"
-    chart = []
-    if setup.kind.controls:
-        facts["Policy"] = f"{score.matching}/200 states match the target; * marks the others"
-        chart = [
-            "",
-            policy_chart(
-                estimates.policy, estimates.visited, (run.policy != run.target.policy) | ~estimates.visited
-            ),
-        ]
-    return "\n".join([setup.describe(), *(f"{name:<17}{value}" for name, value in facts.items()), *chart])
+    report(run_summary(run) + f"\n\nSaved as {out}." * bool(out), csv, lambda: table_csv(run.estimates))

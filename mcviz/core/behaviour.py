@@ -23,11 +23,11 @@ class Behaviour(NamedTuple):
 
 
 @kernel
-def epsilon_at(behaviour: Behaviour, number: int) -> float:
+def epsilon_at(epsilon: float, decay_rate: float, number: int) -> float:
     """epsilon * (1 + k / decay)^(-1/4) in episode k. Square roots, unlike powers, round alike everywhere."""
-    if behaviour.decay_rate == 0:
-        return behaviour.epsilon
-    return behaviour.epsilon / math.sqrt(math.sqrt(1 + number * behaviour.decay_rate))
+    if decay_rate == 0:
+        return epsilon
+    return epsilon / math.sqrt(math.sqrt(1 + number * decay_rate))
 
 
 @kernel

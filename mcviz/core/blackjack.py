@@ -61,3 +61,8 @@ def payout(rules: str, player: Hand, dealer: Hand) -> float:
     if dealer.bust or player.total > dealer.total:
         return 1.5 if rules == "natural" and player.natural else 1.0
     return 0.0 if player.total == dealer.total else -1.0
+
+
+def highest_value(rules: str) -> float:
+    """The most that a hand can pay. The least is always -1."""
+    return 1.5 if rules == "natural" else 1.0

@@ -9,9 +9,10 @@ import msgspec
 import numpy as np
 
 from mcviz.core.errors import InputError
+from mcviz.core.exact import best_return
 from mcviz.core.files import PathLike, csv_text, write_whole
 from mcviz.core.history import MILESTONES, History
-from mcviz.core.metrics import Score, best_return, scores
+from mcviz.core.metrics import Score, scores
 from mcviz.core.search import watched
 from mcviz.core.setup import Setup, check_option, make_setup
 from mcviz.core.sources import SOURCES
@@ -52,16 +53,16 @@ class Entry:
     """One set-up's results. The curves are indexed [seed, point]."""
 
     setup: Setup
+    name: str
+    """Unlike that of any other entry."""
     errors: Floats
     returns: Floats
+    """Of the greedy policy, as in ``Score``."""
+    played_returns: Floats
     policies: Floats
-    """[seed, state]: the final chance of hitting; NaN where never visited."""
+    """[seed, state]: the final chance of hitting; NaN where it has no estimate."""
     ratios: Floats | None
     """Off-policy only: the whole-episode importance ratios at the start of the first seed's run."""
-
-    @property
-    def name(self) -> str:
-        return self.setup.describe(with_seed=False)
 
     @property
     def losses(self) -> Floats:
@@ -133,15 +134,27 @@ def run_comparison(
         for future in pending:
             future.cancel()
 
-    def entry(own: list[Setup]) -> Entry:
-        errors = np.array([[score.error for score in curves[trial]] for trial in own])
-        returns = np.array([[score.expected_return for score in curves[trial]] for trial in own])
-        return Entry(
-            own[0], errors, returns, np.array([policies[trial] for trial in own]), _ratios(own[0], episodes)
+    def entry(name: str, own: list[Setup]) -> Entry:
+        errors, returns, played_returns = (
+            np.array([[getattr(score, field) for score in curves[trial]] for trial in own])
+            for field in ("error", "expected_return", "played_return")
         )
+        final = np.array([policies[trial] for trial in own])
+        return Entry(own[0], name, errors, returns, played_returns, final, _ratios(own[0], episodes))
 
-    entries = [entry(trials[start : start + len(seeds)]) for start in range(0, len(trials), len(seeds))]
+    entries = [
+        entry(name, trials[place * len(seeds) : (place + 1) * len(seeds)])
+        for place, name in enumerate(_names(setups))
+    ]
     return Comparison(entries, seeds, np.array([score.episodes for score in curves[trials[0]]], float), loss)
+
+
+def _names(setups: Sequence[Setup]) -> list[str]:
+    """Set-ups can differ and still read alike, as two policies given as dicts do. Those get their place."""
+    names = [setup.describe(with_seed=False) for setup in setups]
+    return [
+        name if names.count(name) == 1 else f"{name} (set-up {place})" for place, name in enumerate(names, 1)
+    ]
 
 
 def _check(setups: Sequence[Setup], seeds: range, loss: float) -> None:

@@ -6,7 +6,8 @@ from mcviz.core import solver
 from mcviz.core.comparison import Comparison, Entry
 from mcviz.core.counts import short_count
 from mcviz.core.estimates import Estimates, exact_estimates
-from mcviz.core.metrics import best_return
+from mcviz.core.exact import best_return
+from mcviz.core.metrics import played_name
 from mcviz.core.plots import ACE_TITLES, Chart, Figure, Grid, Map, MapKey, Plot, Series
 from mcviz.core.states import STATE_COUNT, Floats
 from mcviz.core.wording import NO_VALUE, signed
@@ -16,7 +17,12 @@ def summary_table(comparison: Comparison) -> Grid:
     entries = comparison.entries
     columns = {"Set-up": [entry.name for entry in entries]}
     columns["Error"] = [f"{entry.errors[:, -1].mean():.4f}" for entry in entries]
-    columns["Return"] = [signed(entry.returns[:, -1].mean(), 5) for entry in entries]
+    columns[_return_name(comparison)] = [signed(entry.returns[:, -1].mean(), 5) for entry in entries]
+    if any(played_name(entry.setup) for entry in entries):
+        columns["Return, exploring"] = [
+            signed(entry.played_returns[:, -1].mean(), 5) if played_name(entry.setup) else NO_VALUE
+            for entry in entries
+        ]
     if any(entry.setup.kind.controls for entry in entries):
         columns[f"Episodes to within {comparison.loss:g}"] = [_needed(comparison, entry) for entry in entries]
     if any(entry.ratios is not None for entry in entries):
@@ -27,6 +33,14 @@ def summary_table(comparison: Comparison) -> Grid:
             f"{entry.effective_share:.1%}" if entry.effective_share else NO_VALUE for entry in entries
         ]
     return Grid(list(columns), list(zip(*columns.values(), strict=True)))
+
+
+def _return_name(comparison: Comparison) -> str:
+    """Prediction has no greedy policy, only the one that it evaluates."""
+    controls = [entry.setup.kind.controls for entry in comparison.entries]
+    if all(controls):
+        return "Return, greedy"
+    return "Return, greedy or given" if any(controls) else "Return"
 
 
 def _needed(comparison: Comparison, entry: Entry) -> str:
@@ -54,13 +68,16 @@ def curves_figure(comparison: Comparison) -> Figure:
 
     errors = [banded(colour, entry.errors) for colour, entry in enumerate(entries)]
     lowest = max(min(series.y.min() for series in errors) / 1.5, 1e-6)
-    charts = [Chart("Error against each method's exact target", errors, x_range, (lowest, 1.2), log_y=True)]
+    highest = 1.2 * max(1, *(series.y[counts >= x_range[0]].max() for series in errors))
+    title = "Error against each method's exact target"
+    charts = [Chart(title, errors, x_range, (lowest, highest), log_y=True)]
     if any(entry.setup.kind.controls for entry in entries) or all(entry.ratios is None for entry in entries):
         returns = [banded(colour, entry.returns) for colour, entry in enumerate(entries)]
         best = max(best_return(entry.setup) for entry in entries)
         returns.append(Series("best possible", np.array(x_range), np.full(2, best), "ink", "dashed"))
         worst = min(series.y[series.x >= x_range[0]].min() for series in returns)
-        charts.append(Chart("Exact return per hand", returns, x_range, (worst - 0.02, best + 0.02)))
+        title = _return_name(comparison).replace("Return", "Exact return per hand")
+        charts.append(Chart(title, returns, x_range, (worst - 0.02, best + 0.02)))
     else:
         charts.append(_ratio_chart(next(entry.ratios for entry in entries if entry.ratios is not None)))
     caption = f"Means over {describe(comparison)}, with bands from the 10th to the 90th percentile."
@@ -99,4 +116,4 @@ def _majority(entry: Entry) -> Estimates:
     voters = (~np.isnan(entry.policies)).sum(axis=0)
     share = np.nansum(entry.policies, axis=0) / np.where(voters > 0, voters, np.nan)
     policy = np.where(np.isnan(share), np.nan, share > 0.5) if entry.setup.kind.controls else share
-    return Estimates(np.full((3, STATE_COUNT), np.nan), policy)
+    return Estimates(np.full((STATE_COUNT, 3), np.nan), policy)

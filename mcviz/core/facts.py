@@ -9,10 +9,10 @@ import numpy as np
 
 from mcviz.core import solver
 from mcviz.core.comparison import Comparison
-from mcviz.core.figures import compute_figure
+from mcviz.core.exact import best_return
+from mcviz.core.figures import compute_figure, soft_13_errors, soft_13_variance
 from mcviz.core.history import History
 from mcviz.core.methods import probability
-from mcviz.core.metrics import best_return
 from mcviz.core.plots import Chart
 from mcviz.core.replay import Replay
 from mcviz.core.run import Run
@@ -61,14 +61,26 @@ def best(evidence: Evidence) -> float:
 
 
 @fact
-def estimate(evidence: Evidence, state: str, which: str = "v") -> float:
-    return float(evidence.run.estimates.values[_row(which), INDEX[parse_state(state)]])
+def epsilon(evidence: Evidence) -> float:
+    return evidence.run.setup.epsilon_in(evidence.run.episodes)
+
+
+@fact
+def estimate(evidence: Evidence, state: str, which: str = "v", part: str = "values") -> float:
+    """With a part of low or high, that end of its interval."""
+    return float(getattr(evidence.run.estimates, part)[INDEX[parse_state(state)], _row(which)])
 
 
 @fact
 def exact(evidence: Evidence, state: str, which: str = "v", optimal: bool = False) -> float:
     solution = solver.best() if optimal else evidence.run.target
-    return float(np.vstack([solution.q.T, solution.v])[_row(which), INDEX[parse_state(state)]])
+    return float(solution.values[INDEX[parse_state(state)], _row(which)])
+
+
+@fact
+def exact_now(evidence: Evidence, state: str, which: str = "v") -> float:
+    """For the epsilon that a decay has reached."""
+    return float(evidence.run.present_target.values[INDEX[parse_state(state)], _row(which)])
 
 
 @fact
@@ -91,6 +103,13 @@ def roughness(evidence: Evidence, usable_ace: int) -> float:
 def untried(evidence: Evidence) -> int:
     """The book's state-action pairs with no estimate."""
     return int(np.isnan(evidence.run.q[IN_BOOK]).sum())
+
+
+@fact
+def marked(evidence: Evidence) -> int:
+    """The states that the policy map marks, which are those unlike the run's own target."""
+    run = evidence.run
+    return int((IN_BOOK & run.estimates.visited & (run.policy != run.target.policy)).sum())
 
 
 @fact
@@ -198,6 +217,18 @@ def loop_weighted(evidence: Evidence, episodes: int) -> float:
     run = LoopRun(0, weighted=True)
     run.advance(episodes)
     return run.value
+
+
+@fact
+def ordinary_variance(evidence: Evidence) -> float:
+    return soft_13_variance()
+
+
+@fact
+def wildest_run(evidence: Evidence) -> float:
+    """What the worst of Figure 5.3's runs adds to ordinary sampling's first point."""
+    first = [errors[0] for errors in soft_13_errors("ordinary")]
+    return float(max(first) / len(first))
 
 
 @fact

@@ -10,18 +10,22 @@ from mcviz.core import solver
 from mcviz.core.counts import short_count
 from mcviz.core.errors import InputError
 from mcviz.core.estimates import exact_estimates
+from mcviz.core.exact import target_of
 from mcviz.core.files import csv_text
 from mcviz.core.history import History
 from mcviz.core.learning import NOTE, Watch, make_agent
 from mcviz.core.parallel import thread_pool
 from mcviz.core.plots import ACE_TITLES, Chart, Figure, Map, MapKey, Series, Surface
+from mcviz.core.policies import stick_on
 from mcviz.core.run import Run
 from mcviz.core.setup import MAX_SEED, check_option, make_setup
 from mcviz.core.sources.builtin import BuiltinSource
 from mcviz.core.sources.loop_task import LoopRun, exact_value
-from mcviz.core.states import INDEX, STATES, Floats
+from mcviz.core.states import INDEX, STATES, Floats, State
 from mcviz.core.table_csv import state_csv
 from mcviz.core.wording import plain
+
+_SOFT_13, _SOFT_13_RUNS = State(13, 2, 1), 100
 
 
 def figure_5_1(seed: int, episodes: int = 500_000) -> Iterator[Figure]:
@@ -61,25 +65,32 @@ def figure_5_2(seed: int, episodes: int = 50_000_000) -> Iterator[Figure]:
         )
 
 
-def figure_5_3(seed: int, episodes: int = 10_000) -> Iterator[Figure]:
-    runs, start = 100, INDEX[13, 2, 1]
-    setup = partial(make_setup, "off-policy-prediction", starts=STATES[start])
-    target = setup().first_policy()
-    exact = solver.evaluate(target).v[start]
+def soft_13_errors(sampling: str, seed: int = 0, episodes: int = 10_000) -> Iterator[Floats]:
+    """For each of Figure 5.3's runs, the squared error after every episode."""
+    history = History.begin(
+        make_setup("off-policy-prediction", starts=_SOFT_13, sampling=sampling, seed=seed)
+    )
+    source, notes = BuiltinSource(history.setup), np.empty(episodes, NOTE)
+    exact = target_of(history.setup).v[INDEX[_SOFT_13]]
+    for run in range(_SOFT_13_RUNS):
+        # Each run takes the seed's next stretch of episodes, so no two seeds share a run.
+        stretch = range(run * episodes + 1, (run + 1) * episodes + 1)
+        source.train(make_agent(history.setup, history.latest.tables), stretch, Watch(INDEX[_SOFT_13], notes))
+        yield (notes["v"] - exact) ** 2
 
+
+def soft_13_variance() -> float:
+    """The mean squared error of ordinary sampling after one episode, over endless runs."""
+    return float(solver.importance_variance(stick_on(20), np.full(len(STATES), 0.5))[INDEX[_SOFT_13]])
+
+
+def figure_5_3(seed: int, episodes: int = 10_000) -> Iterator[Figure]:
     def mean_squared_error(sampling: str) -> Floats:
-        history, notes = History.begin(setup(sampling=sampling, seed=seed)), np.empty(episodes, NOTE)
-        source, total = BuiltinSource(history.setup), np.zeros(episodes)
-        for run in range(runs):
-            # Each run takes the seed's next stretch of episodes, so no two seeds share a run.
-            stretch = range(run * episodes + 1, (run + 1) * episodes + 1)
-            source.train(make_agent(history.setup, history.latest.tables), stretch, Watch(start, notes))
-            total += (notes["v"] - exact) ** 2
-        return total / runs
+        return sum(soft_13_errors(sampling, seed, episodes), np.zeros(episodes)) / _SOFT_13_RUNS
 
     with thread_pool() as pool:
         ordinary, weighted = pool.map(mean_squared_error, ("ordinary", "weighted"))
-    variance = solver.importance_variance(target, np.full(len(target), 0.5))[start]
+    exact, variance = solver.evaluate(stick_on(20)).v[INDEX[_SOFT_13]], soft_13_variance()
     counts, drawn = np.arange(1.0, episodes + 1), _log_spaced(episodes) - 1
     series = [
         Series("ordinary", counts[drawn], ordinary[drawn], 1),
@@ -100,8 +111,9 @@ def figure_5_3(seed: int, episodes: int = 10_000) -> Iterator[Figure]:
                 )
             ]
         ],
-        f"Figure 5.3. Off-policy estimates of stick-20's value on {STATES[start]} "
-        f"(exactly {plain(exact, 7)}) from random play, averaged over {runs} runs; seed {seed}.",
+        f"Figure 5.3. Off-policy estimates of stick-20's value on {_SOFT_13} "
+        f"(exactly {plain(exact, 7)}) from random play, averaged over {_SOFT_13_RUNS} runs; seed {seed}. "
+        "So few runs scatter about the theory, since a rare large ratio outweighs all the rest.",
         partial(_episode_csv, counts, {"ordinary": ordinary, "weighted": weighted}),
     )
 

@@ -30,7 +30,7 @@ def make_agent(setup: Setup, tables: Tables) -> Agent:
     behaviour = Behaviour(
         tables.policy if own is None else own.copy(),
         setup.epsilon or 0.0,
-        1 / setup.decay if setup.decay else 0.0,
+        setup.decay_rate,
         setup.kind.exploring_starts,
         own is None and setup.kind.controls,
     )

@@ -1,82 +1,75 @@
 """How a run measures up against the exact answer that its method converges to."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from mcviz.core import solver
+from mcviz.core.exact import measured, target_of
 from mcviz.core.setup import Setup
-from mcviz.core.sources.source import forced_starts
-from mcviz.core.states import IN_BOOK, INDEX, Floats
+from mcviz.core.states import IN_BOOK, Floats
 from mcviz.core.tables import Snapshot, V
 
 
-def target_epsilon(setup: Setup) -> float:
-    """The exploration that stays in the values learned: only on-policy, and only if it never decays."""
-    return 0.0 if setup.kind.off_policy else _lasting_epsilon(setup)
-
-
-def _lasting_epsilon(setup: Setup) -> float:
-    return 0.0 if setup.decay else setup.epsilon or 0.0
-
-
-def target_name(setup: Setup) -> str:
-    if not setup.kind.controls:
-        return f"the {setup.policy} policy"
-    epsilon = target_epsilon(setup)
-    return f"the best ε-soft policy (ε = {epsilon:g})" if epsilon else "the optimal policy"
-
-
-@lru_cache(maxsize=64)
-def target_of(setup: Setup) -> solver.Solution:
-    if setup.kind.controls:
-        solution = solver.best(setup.rules, setup.gamma, target_epsilon(setup))
-    else:
-        solution = solver.evaluate(setup.first_policy(), setup.rules, setup.gamma)
-    played = setup.own_behaviour()
-    if played is None:
-        played = solver.soften(solution.policy, _lasting_epsilon(setup))
-    forced = [INDEX[state] for state in forced_starts(setup)]
-    starts = solver.forced(forced) if forced else solver.dealt()
-    return solution.as_seen(replace(starts, random_action=setup.kind.exploring_starts), played)
-
-
 class Score(NamedTuple):
-    """All but the return are over the book's 200 states."""
-
     episodes: int
     error: float
-    """Root mean square, of V for prediction and both Q for control. No estimate counts as 0."""
+    """Root mean square, of V for prediction and both Q for control, over the entries that can be reached."""
     visited: float
-    """The share of those entries that have an estimate."""
+    """The share of the book's 200 states (for control, of their 400 pairs) that have an estimate."""
     matching: int
-    """The states that have been visited and where the policy is the target's."""
+    """Of the book's states, those that have an estimate and where the policy is the target's."""
     expected_return: float
     """Exact, per hand, of the greedy policy (for prediction, of the policy evaluated)."""
+    played_return: float
+    """The same with the exploring: of the epsilon-soft policy, or off-policy, of the behaviour."""
 
 
 def scores(setup: Setup, snapshots: Sequence[Snapshot]) -> list[Score]:
     if not snapshots:
         return []
-    target = target_of(setup)
-    rows, exact = (slice(V), target.q.T) if setup.kind.controls else (slice(V, None), target.v[None])
-    means = np.array([snapshot.tables.cells["mean"][rows] for snapshot in snapshots])
+    target, rows = target_of(setup), slice(V) if setup.kind.controls else slice(V, None)
     known = np.array([snapshot.tables.cells["count"][rows] > 0 for snapshot in snapshots])[..., IN_BOOK]
     policies = np.array([snapshot.tables.policy for snapshot in snapshots])
+    returns = played_returns = _returns(setup, policies)
+    if setup.explores:
+        played = [setup.played(each.tables.policy, setup.epsilon_in(each.episodes)) for each in snapshots]
+        played_returns = _returns(setup, np.array(played))
     columns = (
-        np.sqrt(((means - exact)[..., IN_BOOK] ** 2).mean(axis=(1, 2))),
+        errors(setup, snapshots, target),
         known.mean(axis=(1, 2)),
         ((policies == target.policy)[:, IN_BOOK] & known.any(axis=1)).sum(axis=1),
-        _returns(setup, policies),
+        returns,
+        played_returns,
     )
     rows_of_numbers = zip(*(column.tolist() for column in columns), strict=True)
     return [
         Score(snapshot.episodes, *numbers)
         for snapshot, numbers in zip(snapshots, rows_of_numbers, strict=True)
     ]
+
+
+def errors(setup: Setup, snapshots: Sequence[Snapshot], target: solver.Solution) -> Floats:
+    """Each snapshot's distance from a target. No estimate counts as 0."""
+    entries = measured(setup)
+    means = np.array([snapshot.tables.cells["mean"].T[entries] for snapshot in snapshots])
+    return np.asarray(np.sqrt(((means - target.values[entries]) ** 2).mean(axis=1)))
+
+
+def error_name(setup: Setup) -> str:
+    """What the error is of."""
+    if setup.kind.controls:
+        return "Q"
+    return f"V({setup.start_state})" if setup.start_state else "V"
+
+
+def played_name(setup: Setup) -> str | None:
+    """What to call the policy that plays, where a control method has one beside its greedy policy."""
+    if not (setup.kind.controls and setup.explores):
+        return None
+    return "behaviour" if setup.kind.off_policy else "ε-soft"
 
 
 def _returns(setup: Setup, policies: Floats) -> Floats:
@@ -89,7 +82,3 @@ def _returns(setup: Setup, policies: Floats) -> Floats:
 def _single_return(policy: bytes, rules: str, gamma: float) -> float:
     """A live run asks at every frame, and its policy seldom changes."""
     return float(solver.expected_returns(np.frombuffer(policy)[None], rules, gamma)[0])
-
-
-def best_return(setup: Setup) -> float:
-    return solver.best(setup.rules, setup.gamma).expected_return

@@ -10,7 +10,7 @@ from mcviz.core.replay import BackwardStep, Change, Replay
 from mcviz.core.resources import RESOURCES
 from mcviz.core.setup import Setup
 from mcviz.core.states import ACTION_NAMES, HIT, STATES, STICK
-from mcviz.core.wording import plain, signed
+from mcviz.core.wording import RESIDUE, digits_to_tell, plain, signed, without_estimate
 
 
 class Line(NamedTuple):
@@ -89,19 +89,19 @@ def _arithmetic(setup: Setup, name: str, change: Change, G: float, W: float) -> 
             f"N = {change.N:,}.\n",
             f"({plain(W)} × {_term(G)} − {_term(old)}) / {change.N:,}",
         )
-    elif setup.kind.off_policy:
+    elif setup.weighted:
         tally = f"C = {plain(change.C - W)} + {plain(W)} = {plain(change.C)}.\n"
         move = f"{plain(W)}/{plain(change.C)} × {gap}"
     elif setup.alpha:
         tally, move = "", f"{plain(setup.alpha)} × {gap}"
     else:
         tally, move = f"N = {change.N:,}.\n", f"{gap} / {change.N:,}"
+    sum_ = f"{tally}{name} = {plain(old)} + {move} = {plain(change.after)}"
     moved = change.after - old
     # Late in a run a step is too small to show in four digits.
-    unseen = (
-        f", a move of {signed(moved, 12).rstrip('0')}" if plain(change.after) == plain(old) and moved else ""
-    )
-    return f"{tally}{name} = {plain(old)} + {move} = {plain(change.after)}{unseen}"
+    if plain(change.after) == plain(old) and abs(moved) >= RESIDUE:
+        return f"{sum_}, a move of {signed(moved, 12).rstrip('0')}"
+    return sum_
 
 
 def _q(replay: Replay, step: BackwardStep) -> Said:
@@ -117,12 +117,13 @@ def _v(replay: Replay, step: BackwardStep) -> Said:
 
 def _improve(replay: Replay, step: BackwardStep) -> Said:
     stick, hit = (step.tables.cells[action, step.state] for action in (STICK, HIT))
-    digits = next((n for n in (3, 6) if signed(stick["mean"], n) != signed(hit["mean"], n)), 9)
-    if stick["mean"] == hit["mean"]:
-        digits = 3
-    shown = [signed(cell["mean"], digits) if cell["count"] else "0 (untried)" for cell in (stick, hit)]
+    digits, lacking = digits_to_tell(stick["mean"], hit["mean"]), without_estimate(replay.setup.weighted)
+    shown = [signed(cell["mean"], digits) if cell["count"] else f"0 ({lacking})" for cell in (stick, hit)]
     values = f"Q(stick) {shown[STICK]}, Q(hit) {shown[HIT]}"
-    values += "; a tie goes to the starting policy" * bool(stick["mean"] == hit["mean"])
+    if stick["mean"] == hit["mean"]:
+        values += "; a tie goes to the starting policy"
+    elif abs(stick["mean"] - hit["mean"]) < RESIDUE:
+        values += "; the computer's rounding breaks this tie"
     greedy = ACTION_NAMES[int(step.policy_after)]
     if step.policy_after != step.policy_before:
         return f"The policy changes: it now {greedy}s on {STATES[step.state]}. {values}.", True

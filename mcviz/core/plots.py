@@ -113,10 +113,6 @@ class Figure:
         return replace(self, rows=[[plot.without_answers() for plot in row] for row in self.rows])
 
 
-def highest_value(rules: str) -> float:
-    return 1.5 if rules == "natural" else 1.0
-
-
 def decades_to(episodes: float) -> tuple[float, float]:
     """An x range in whole powers of ten, so that a live chart's axis seldom moves."""
     return 1.0, 10.0 ** max(math.ceil(math.log10(episodes) - 1e-9), 1)

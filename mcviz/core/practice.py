@@ -40,7 +40,7 @@ def decide(
     else:
         while not hand_of(dealer).dealer_stands:
             dealer.append(deck.choice(DECK))
-    decisions = [*deal.decisions, Decision(state, action, reason, chance, (stick, hit))]
+    decisions = [*deal.decisions, Decision(state, action, reason, chance, (stick, hit), known.weighted)]
     deal = replace(deal, player_cards=player, dealer_cards=dealer, decisions=decisions)
     return replace(deal, reward=payout(rules, hand_of(player), hand_of(dealer))) if deal.finished else deal
 

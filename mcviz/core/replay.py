@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from mcviz.core.behaviour import epsilon_at
 from mcviz.core.blackjack import hand_of
 from mcviz.core.chance import keys_for
 from mcviz.core.learning import NO_WATCH, backward_pass, make_agent
@@ -23,6 +22,8 @@ class Decision(NamedTuple):
     """The probability with which this action was drawn."""
     q: tuple[float | None, float | None]
     """The estimates for sticking and hitting at that moment."""
+    weighted: bool
+    """Whether they come from weighted sampling, where an action can have been tried and have none."""
 
 
 class Change(NamedTuple):
@@ -108,7 +109,7 @@ def replay_next(setup: Setup, before: Snapshot) -> Replay:
     """Play the episode that follows a snapshot, and record what the training code does with it."""
     agent = make_agent(setup, before.tables)
     played = SOURCES[setup.source](setup).play(agent, before.episodes + 1)
-    exploring = epsilon_at(agent.behaviour, before.episodes + 1) > 0
+    exploring = setup.epsilon_in(before.episodes + 1) > 0
     decisions = [_decision(setup, before.tables, t, step, exploring) for t, step in enumerate(played.steps)]
     steps: list[BackwardStep] = []
 
@@ -142,7 +143,7 @@ def _decision(setup: Setup, tables: Tables, t: int, step: Record, exploring: boo
     else:
         reason = "greedy" if setup.kind.controls else "policy"
     q = _estimate(tables.cells[STICK, state]), _estimate(tables.cells[HIT, state])
-    return Decision(state, action, reason, chance, q)
+    return Decision(state, action, reason, chance, q, setup.weighted)
 
 
 def _estimate(cell: Record) -> float | None:

@@ -2,9 +2,10 @@
 
 from mcviz.core.counts import parse_count
 from mcviz.core.estimates import Estimates, estimates_of
+from mcviz.core.exact import present_target, target_of
 from mcviz.core.files import PathLike, write_whole
 from mcviz.core.history import History, Progress
-from mcviz.core.metrics import Score, scores, target_of
+from mcviz.core.metrics import Score, scores
 from mcviz.core.replay import Replay
 from mcviz.core.runfile import save_history
 from mcviz.core.setup import Setup
@@ -67,6 +68,11 @@ class Run:
     def target(self) -> Solution:
         """The exact values that this run converges to."""
         return target_of(self.setup)
+
+    @property
+    def present_target(self) -> Solution:
+        """The same, if epsilon stayed as it is now. Only on-policy control with decay has another."""
+        return present_target(self.setup, self.episodes)
 
     @property
     def score(self) -> Score:

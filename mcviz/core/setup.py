@@ -6,10 +6,12 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from mcviz.core.behaviour import epsilon_at
 from mcviz.core.counts import parse_count, short_count
 from mcviz.core.errors import InputError
 from mcviz.core.methods import METHODS, Method, probability
 from mcviz.core.policies import CustomPolicy, Policy, hit_chances, stick_on
+from mcviz.core.solver import soften
 from mcviz.core.states import ACTION_NAMES, IN_BOOK, STATES, Floats, State, parse_state
 
 COMMON_OPTIONS = ("seed", "gamma", "rules", "source")
@@ -63,6 +65,23 @@ class Setup(msgspec.Struct, frozen=True, omit_defaults=True):
     def start_state(self) -> State | None:
         return None if self.starts in (None, "dealt", "uniform") else parse_state(str(self.starts))
 
+    @property
+    def weighted(self) -> bool:
+        """Whether it uses weighted sampling, which passes over the visits of weight 0."""
+        return self.kind.off_policy and self.sampling != "ordinary"
+
+    @property
+    def explores(self) -> bool:
+        """Whether, after the start, it plays otherwise than its target policy would."""
+        return self.kind.off_policy or bool(self.epsilon)
+
+    @property
+    def decay_rate(self) -> float:
+        return 1 / self.decay if self.decay else 0.0
+
+    def epsilon_in(self, episode: int) -> float:
+        return epsilon_at(self.epsilon or 0.0, self.decay_rate, episode)
+
     def first_policy(self) -> Floats:
         """The target policy before any learning."""
         return stick_on(20) if self.policy is None else hit_chances(self.policy, self.rules, self.gamma)
@@ -72,6 +91,11 @@ class Setup(msgspec.Struct, frozen=True, omit_defaults=True):
         if self.behaviour is None or self.behaviour == "epsilon-greedy":
             return None
         return hit_chances(self.behaviour, self.rules, self.gamma)
+
+    def played(self, target: Floats, epsilon: float) -> Floats:
+        """The policy that plays the hands, given the target policy and the epsilon of the moment."""
+        own = self.own_behaviour()
+        return soften(target, epsilon) if own is None else own
 
     def describe(self, with_seed: bool = True) -> str:
         """One line: the method, what sets it apart from the usual, and the seed."""

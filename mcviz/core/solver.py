@@ -81,6 +81,13 @@ class Starts:
     natural: Floats
     random_action: bool = False
 
+    @property
+    def chances(self) -> Floats:
+        """By state, with the naturals among the soft 21s."""
+        chances = self.drawn.copy()
+        chances.reshape(-1, 10)[_SOFT_21] += self.natural
+        return chances
+
 
 @cache
 def dealt() -> Starts:
@@ -109,14 +116,32 @@ class Solution:
     """The same with any exploration mixed in: the policy whose values these are."""
     q: Floats
     expected_return: float
-    """Per hand, over ordinary deals, discounted by gamma."""
+    """Of ``played``: per hand, over ordinary deals, discounted by gamma."""
     stick_on_soft_21: tuple[Floats, Floats]
     """The two values that ``q`` mixes in those ten cells: drawn, and natural."""
+    rules: str
+    gamma: float
 
     @property
     def v(self) -> Floats:
         """The value of ``policy``'s choice: V for a fixed policy, the larger Q for an optimised one."""
         return self.policy * self.q[:, HIT] + (1 - self.policy) * self.q[:, STICK]
+
+    @property
+    def values(self) -> Floats:
+        """[state; Q stick, Q hit or V]"""
+        return np.column_stack([self.q, self.v])
+
+    @property
+    def greedy_return(self) -> float:
+        """The return of ``policy`` with no exploring."""
+        return float(expected_returns(self.policy[None], self.rules, self.gamma)[0])
+
+    def shared(self) -> "Solution":
+        """Made read-only, as whatever a cache hands out must be."""
+        for array in (self.policy, self.played, self.q, *self.stick_on_soft_21):
+            array.flags.writeable = False
+        return self
 
     def as_seen(self, starts: Starts, played: Floats) -> "Solution":
         """Mix soft 21 the way an agent meets it that starts and plays like this."""
@@ -133,7 +158,7 @@ class Solution:
         return replace(self, q=q)
 
 
-def soften(policy: Floats, epsilon: float) -> Floats:
+def soften(policy: Floats, epsilon: float | Floats) -> Floats:
     """The policy with a coin flip mixed in, a share epsilon of the time."""
     return epsilon / 2 + (1 - epsilon) * policy
 
@@ -141,8 +166,7 @@ def soften(policy: Floats, epsilon: float) -> Floats:
 def visits(starts: Starts, played: Floats) -> Floats:
     """The chance that an episode passes through each state."""
     hit = played.reshape(-1, 10)
-    opening = starts.drawn.reshape(-1, 10).copy()
-    opening[_SOFT_21] += starts.natural
+    opening = starts.chances.reshape(-1, 10)
     reached = _hit_matrix().T @ (opening * (0.5 if starts.random_action else hit))
     for row in reversed(_ORDER):
         reached += np.outer(_hit_matrix()[row], reached[row] * hit[row])
@@ -157,11 +181,14 @@ def evaluate(policy: Floats, rules: str = "sab", gamma: float = 1.0) -> Solution
 
 @lru_cache(maxsize=512)
 def best(rules: str = "sab", gamma: float = 1.0, epsilon: float = 0.0) -> Solution:
-    """The best epsilon-soft policy, which at epsilon 0 is the optimal one. The arrays are shared."""
-    solution = _solve(lambda row, advantage: np.where(advantage > 0, 1.0, 0.0), rules, gamma, epsilon)
-    for array in (solution.policy, solution.played, solution.q):
-        array.flags.writeable = False
-    return solution
+    """The best epsilon-soft policy, which at epsilon 0 is the optimal one."""
+    return _solve(_greedy, rules, gamma, epsilon).shared()
+
+
+def best_hit_values(rules: str, gamma: float, epsilons: Floats) -> Floats:
+    """Q(hit) of the best epsilon-soft policy for many epsilons at once, as [epsilon, state]."""
+    _, hit_values, _ = _sweep(_greedy, len(epsilons), rules, gamma, epsilons[:, None])
+    return hit_values.swapaxes(0, 1).reshape(len(epsilons), -1)
 
 
 def importance_variance(target: Floats, behaviour: Floats) -> Floats:
@@ -189,17 +216,22 @@ Choice = Callable[[int, Floats], Floats]
 """From a hand's row and the advantage of hitting against each dealer card, the chances of hitting."""
 
 
+def _greedy(row: int, advantage: Floats) -> Floats:
+    return np.where(advantage > 0, 1.0, 0.0)
+
+
 def _solve(choose: Choice, rules: str, gamma: float, epsilon: float) -> Solution:
     policies, hit_values, returns = _sweep(choose, 1, rules, gamma, epsilon)
     stick, natural = _stick_values(rules)
     policy = policies.ravel()
     played = soften(policy, epsilon)
     q = np.stack([stick.ravel(), hit_values.ravel()], axis=1)
-    return Solution(policy, played, q, float(returns[0]), (stick[_SOFT_21], natural)).as_seen(dealt(), played)
+    on_soft_21 = stick[_SOFT_21].copy(), natural.copy()
+    return Solution(policy, played, q, float(returns[0]), on_soft_21, rules, gamma).as_seen(dealt(), played)
 
 
 def _sweep(
-    choose: Choice, count: int, rules: str, gamma: float, epsilon: float
+    choose: Choice, count: int, rules: str, gamma: float, epsilon: float | Floats
 ) -> tuple[Floats, Floats, Floats]:
     """Backward induction: policies and Q(hit) by [hand, policy, dealer card], and returns by [policy]."""
     stick, natural = _stick_values(rules)

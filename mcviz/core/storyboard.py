@@ -7,7 +7,7 @@ from mcviz.core.narration import Remark, narrate
 from mcviz.core.replay import Deal, Replay
 from mcviz.core.states import HIT, INDEX, STATES
 from mcviz.core.tables import Snapshot, Tables
-from mcviz.core.wording import outcome, q_values, why
+from mcviz.core.wording import outcome, q_values, sentence, why
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,13 @@ def storyboard(deal: Deal) -> list[Frame]:
     def add_player_hand(cards: int, detail: str) -> None:
         hand = hand_of(deal.player_cards[:cards])
         state = INDEX.get(state_of(hand, deal.dealer_cards[0]))
-        caption = (
-            f"{hand.total}: bust" if state is None else f"{_sentence(str(STATES[state]))}: hit or stick?"
-        )
+        caption = f"{hand.total}: bust" if state is None else f"{sentence(str(STATES[state]))}: hit or stick?"
         add(caption, detail, player_cards=cards, state=state)
 
     hits = sum(decision.action == HIT for decision in deal.decisions)
     add_player_hand(len(deal.player_cards) - hits, "")
     for decided, decision in enumerate(deal.decisions, 1):
-        add(why(decision), q_values(decision.q), decided=decided)
+        add(why(decision), q_values(decision), decided=decided)
         if decision.action == HIT:
             cards = frames[-1].player_cards
             add_player_hand(cards + 1, f"The player draws {_a(deal.player_cards[cards])}.")
@@ -72,10 +70,6 @@ def storyboard(deal: Deal) -> list[Frame]:
             )
         frames[-1] = replace(frames[-1], snapshot=deal.after)
     return frames[1:]
-
-
-def _sentence(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def _a(card: int) -> str:

@@ -5,19 +5,18 @@ from collections.abc import Iterable, Mapping
 from mcviz.core.estimates import Estimates
 from mcviz.core.files import csv_text
 from mcviz.core.states import ACTION_NAMES, HIT, STATES, STICK, State
-from mcviz.core.tables import V
 
 
 def table_csv(estimates: Estimates) -> str:
     columns: dict[str, list[object]] = {
-        "v": estimates.values[V].tolist(),
-        "q_stick": estimates.values[STICK].tolist(),
-        "q_hit": estimates.values[HIT].tolist(),
+        "v": estimates.v.tolist(),
+        "q_stick": estimates.q[:, STICK].tolist(),
+        "q_hit": estimates.q[:, HIT].tolist(),
         "action": [ACTION_NAMES[chance > 0.5] if chance >= 0 else "" for chance in estimates.policy.tolist()],
     }
     if estimates.counts is not None:
         for action, name in enumerate(ACTION_NAMES):
-            columns[f"n_{name}"] = estimates.counts[action].astype(int).tolist()
+            columns[f"n_{name}"] = estimates.counts[:, action].astype(int).tolist()
     return state_csv(columns)
 
 

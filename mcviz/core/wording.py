@@ -1,12 +1,16 @@
 """Numbers and hands in words, the same on the screen and on the command line."""
 
+from decimal import Decimal
+from itertools import combinations
 from math import isnan
 
 from mcviz.core.blackjack import hand_of
 from mcviz.core.replay import Deal, Decision
-from mcviz.core.states import ACTION_NAMES, HIT, STICK
+from mcviz.core.states import ACTION_NAMES
 
 NO_VALUE = "–"
+RESIDUE = 1e-12
+"""Anything smaller is left over from rounding, as when −0.2 + 1.2/6 comes to −3e−17."""
 
 
 def signed(value: float | None, digits: int = 3) -> str:
@@ -17,8 +21,35 @@ def signed(value: float | None, digits: int = 3) -> str:
 
 
 def plain(value: float, digits: int = 4) -> str:
-    """As it would be written in a sum: 2, 0.3333, −1, 1,048,576."""
-    return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:z.{digits}g}").replace("-", "−")
+    """As it would be written in a sum: 2, 0.3333, −1, 0.00003, 1,048,576."""
+    if abs(value) >= 1000:
+        return f"{value:,.0f}".replace("-", "−")
+    rounded = Decimal(f"{0 if abs(value) < RESIDUE else value:.{digits}g}")
+    return f"{rounded:,f}".replace("-", "−")
+
+
+def digits_to_tell(*values: float) -> int:
+    """The decimals, three at least, at which no two different values look the same."""
+    for digits in range(3, 12):
+        if all(
+            abs(a - b) < RESIDUE or signed(a, digits) != signed(b, digits) for a, b in combinations(values, 2)
+        ):
+            return digits
+    return 12
+
+
+def sentence(text: str) -> str:
+    """With a capital first letter, and the rest as it is."""
+    return text[0].upper() + text[1:]
+
+
+def without_estimate(weighted: bool) -> str:
+    """Under weighted sampling, an action can be tried many times, each with a weight of 0."""
+    return "no estimate" if weighted else "untried"
+
+
+def visits_name(weighted: bool) -> str:
+    return "visits, W > 0" if weighted else "visits"
 
 
 def why(decision: Decision) -> str:
@@ -28,8 +59,8 @@ def why(decision: Decision) -> str:
     return f"{ACTION_NAMES[decision.action].title()}: {reason}{chance}"
 
 
-def q_values(q: tuple[float | None, float | None]) -> str:
-    stick, hit = ("untried" if q[action] is None else signed(q[action]) for action in (STICK, HIT))
+def q_values(decision: Decision) -> str:
+    stick, hit = (without_estimate(decision.weighted) if q is None else signed(q) for q in decision.q)
     return f"Q(stick) {stick}   Q(hit) {hit}"
 
 

@@ -166,4 +166,4 @@ def _estimates(reading: Reading) -> Estimates:
         policy = entries
     if "v" in extras and reading.kind != "v":
         values[V] = np.where(np.isnan(policy), np.nan, extras["v"][:, 0])
-    return Estimates(values, policy, counts)
+    return Estimates(values.T, policy, None if counts is None else counts.T)

@@ -83,7 +83,7 @@ def _under(target: Target, rules: str) -> Target:
 
 @lru_cache(maxsize=128)
 def _evaluated(policy: str, rules: str, gamma: float) -> solver.Solution:
-    return solver.evaluate(hit_chances(policy, rules, gamma), rules, gamma)
+    return solver.evaluate(hit_chances(policy, rules, gamma), rules, gamma).shared()
 
 
 @lru_cache(maxsize=8)

@@ -11,9 +11,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from mcviz.core import solver
 from mcviz.core.comparison import Comparison
 from mcviz.core.estimates import Estimates, estimates_of, exact_estimates
+from mcviz.core.exact import present_target, target_moves, target_of
 from mcviz.core.history import History
 from mcviz.core.lessons import Scene
-from mcviz.core.metrics import Score, scores, target_of
+from mcviz.core.metrics import Score, scores
 from mcviz.core.plots import Figure
 from mcviz.core.replay import Deal, Replay
 from mcviz.core.setup import Setup, make_setup
@@ -211,6 +212,13 @@ class Model(QObject):
         # A table's values are held against the target that fits them, and its policy against the optimal one.
         optimal, fit = solver.best(self.report.rules, self.report.gamma), self.report.best_fit
         return replace(exact_estimates(fit.solution if fit else optimal), policy=optimal.policy)
+
+    @property
+    def exact_now(self) -> Estimates | None:
+        """While epsilon decays, the exact values for the present one; ``exact`` is then their limit."""
+        if self.view.answers_hidden or self.report or not target_moves(self.setup):
+            return None
+        return exact_estimates(present_target(self.setup, self.snapshot.episodes))
 
     @property
     def score(self) -> Score:

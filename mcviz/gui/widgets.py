@@ -52,7 +52,8 @@ def action_button(action: QAction, text: bool | str = False, style: str = "quiet
         name = action.text().replace("&", "")
         keys = action.shortcut().toString()
         described(made, name, action.toolTip() + (f"  ({keys})" if keys else ""))
-        made.setText(name if text is True else text or "")
+        if text:
+            made.setText(name if text is True else text)
         made.setIcon(action.icon())
         made.setEnabled(action.isEnabled())
         made.setCheckable(action.isCheckable())

@@ -4,17 +4,16 @@ import numpy as np
 import pytest
 
 import mcviz
-from mcviz.core.estimates import exact_estimates
 from mcviz.core.states import IN_BOOK, INDEX
 from mcviz.core.tables import V
 
 
 def standard_scores(run):
     """Each well-sampled estimate's distance from its exact value, in standard errors."""
-    seen, exact = run.estimates, exact_estimates(run.target).values
-    rows = slice(V) if run.setup.kind.controls else slice(None)
-    sampled = (seen.sample_sizes > 30)[rows]
-    return ((seen.values - exact) / ((seen.high - seen.low) / 3.92))[rows][sampled]
+    seen, exact = run.estimates, run.target.values
+    columns = np.s_[:, :V] if run.setup.kind.controls else np.s_[:]
+    sampled = (seen.sample_sizes > 30)[columns]
+    return ((seen.values - exact) / ((seen.high - seen.low) / 3.92))[columns][sampled]
 
 
 @pytest.mark.parametrize(
@@ -47,8 +46,8 @@ def test_gymnasium_converges_too(method):
     options = {} if method == "exploring-starts" else {"starts": "13,2,1"}
     run = mcviz.train(method, 30_000, source="gymnasium", **options)
     # Sticking does not depend on the policy, so even a short control run has it right.
-    sticks = run.estimates.counts[0] > 30
-    scores = ((run.q - run.target.q)[:, 0] * np.sqrt(run.estimates.counts[0]))[sticks]
+    sticks = run.estimates.counts[:, 0] > 30
+    scores = ((run.q - run.target.q)[:, 0] * np.sqrt(run.estimates.counts[:, 0]))[sticks]
     assert len(scores) >= 3
     assert abs(scores).max() < 4.5
 
@@ -56,7 +55,7 @@ def test_gymnasium_converges_too(method):
 def test_the_bounds_can_tell_the_epsilon_soft_target_from_the_optimal_one():
     run = mcviz.train("on-policy", "20M", epsilon=0.3)
     state = INDEX[13, 10, 1]
-    assert run.estimates.high[1, state] < mcviz.solve().q[state, 1] - 0.02
+    assert run.estimates.high[state, 1] < mcviz.solve().q[state, 1] - 0.02
     assert mcviz.train("on-policy", 1, decay=1000).target.policy.tolist() == mcviz.solve().policy.tolist()
 
 
@@ -79,6 +78,7 @@ def test_error_counts_unvisited_entries_as_zero():
         ("off-policy-prediction", 500_000, {"sampling": "ordinary"}),
         ("exploring-starts", 2_000_000, {}),
         ("on-policy", 2_000_000, {}),
+        ("on-policy", 500_000, {"alpha": 0.01}),
         ("off-policy-control", 2_000_000, {}),
     ],
 )
@@ -86,9 +86,9 @@ def test_intervals_cover_about_95_percent(method, episodes, options):
     covered = []
     for seed in range(8):
         run = mcviz.train(method, episodes, seed=seed, **options)
-        seen, exact = run.estimates, run.target.q.T
-        uncertain = (seen.counts[:V] > 0) & (exact > -1)
-        covered += ((seen.low[:V] <= exact) & (exact <= seen.high[:V]))[uncertain].tolist()
+        seen, exact = run.estimates, run.target.q
+        uncertain = (seen.counts[:, :V] > 0) & (exact > -1)
+        covered += ((seen.low[:, :V] <= exact) & (exact <= seen.high[:, :V]))[uncertain].tolist()
     assert 0.92 < np.mean(covered) < 0.975
 
 

@@ -86,8 +86,8 @@ def test_ties_go_to_the_starting_policy():
 def test_epsilon_shares():
     stick, hit = (
         mcviz.train("on-policy", "5M")
-        .estimates.counts[:V, [INDEX[20, up, 0] for up in range(1, 11)]]
-        .sum(axis=1)
+        .estimates.counts[[INDEX[20, up, 0] for up in range(1, 11)], :V]
+        .sum(axis=0)
     )
     assert hit / (stick + hit) == pytest.approx(0.05, abs=5 * np.sqrt(0.05 * 0.95 / (stick + hit)))
 
@@ -98,8 +98,8 @@ def test_decay_follows_its_polynomial():
 
 
 def test_uniform_starts_try_every_pair_and_dealt_ones_never_hit_hard_21():
-    assert mcviz.train("exploring-starts", 20_000).estimates.counts[:V].min() > 0
-    assert mcviz.train("exploring-starts", "1M", starts="dealt").estimates.counts[HIT, INDEX[21, 6, 0]] == 0
+    assert mcviz.train("exploring-starts", 20_000).estimates.counts[:, :V].min() > 0
+    assert mcviz.train("exploring-starts", "1M", starts="dealt").estimates.counts[INDEX[21, 6, 0], HIT] == 0
 
 
 def test_weighted_sampling_is_exact_on_the_loop_task():

@@ -1,9 +1,14 @@
 """The replay's words, letter for letter. Each sum below can be checked with a pencil."""
 
+import re
+
 import pytest
 
 import mcviz
+from mcviz.core.history import History
+from mcviz.core.methods import METHODS
 from mcviz.core.narration import narrate, pseudocode
+from mcviz.core.replay import replay_next
 from mcviz.core.setup import make_setup
 from mcviz.core.storyboard import storyboard
 
@@ -172,3 +177,49 @@ def test_a_hand_is_told_card_by_card():
         ("The dealer draws a 9", "The dealer draws up to 17."),
         ("The dealer busts with 23", ""),
     ]
+
+
+def test_what_rounding_leaves_over_is_told_as_zero():
+    assert told("exploring-starts", 530)[2][1] == "N = 6.\nQ(stick) = −0.2 + (1 − (−0.2)) / 6 = 0"
+    assert mcviz.train("exploring-starts", 530).replay(530).steps[0].q.after != 0
+
+
+def test_a_change_of_policy_between_equal_numbers_is_put_down_to_rounding():
+    assert told("exploring-starts", 739)[3][1] == (
+        "The policy changes: it now sticks on hard 18 v 6. Q(stick) +0.000, Q(hit) +0.000; "
+        "the computer's rounding breaks this tie."
+    )
+
+
+@pytest.mark.parametrize(
+    ("method", "options"),
+    [
+        *((method, {}) for method in METHODS),
+        ("on-policy", {"alpha": 0.5, "gamma": 0.01}),
+        ("off-policy-prediction", {"sampling": "ordinary"}),
+        ("off-policy-control", {"behaviour": "epsilon-greedy", "epsilon": 0.3}),
+    ],
+)
+def test_no_hand_shows_residue_or_an_unexplained_tie(method, options):
+    setup = make_setup(method, **options)
+    snapshot = History.begin(setup).trained(1500).latest
+    for _ in range(800):
+        replay = replay_next(setup, snapshot)
+        snapshot = replay.after
+        for remark in narrate(replay):
+            assert not re.search(r"\de[−+]|0\.0{12}|move of .0\.$", remark.text)
+            both = re.search(r"Q\(stick\) (\S+), Q\(hit\) ([+−][\d.]*\d)", remark.text)
+            assert not both or (both[1] == both[2]) == ("tie" in remark.text), remark.text
+
+
+def test_a_step_too_small_to_show_is_spelled_out():
+    assert told("prediction", 5_000_003)[2][1] == (
+        "N = 206,389.\nQ(hit) = −0.6804 + (−1 − (−0.6804)) / 206,389 = −0.6804, a move of −0.000001548753"
+    )
+
+
+def test_an_action_tried_only_with_no_weight_is_not_called_untried():
+    run = mcviz.train("off-policy-control", 300)
+    for episode in range(1, 301):
+        for frame in storyboard(run.replay(episode)):
+            assert "untried" not in frame.detail + (frame.remark.text if frame.remark else "")

@@ -106,7 +106,7 @@ def test_exports_and_saved_runs_read_back(tmp_path, method):
     for name in ("run.csv", "run.mcviz"):
         report = grade(read_table(tmp_path / name))
         np.testing.assert_array_equal(report.table.estimates.values, run.estimates.values)
-        np.testing.assert_array_equal(report.table.estimates.counts[:2], run.estimates.counts[:2])
+        np.testing.assert_array_equal(report.table.estimates.counts[:, :2], run.estimates.counts[:, :2])
         assert bugs(report) == []
         assert ("fixed-policy" in codes(report)) == ("prediction" in method)
 

@@ -106,7 +106,9 @@ def map_cells(widget):
         for total in sorted(left, key=_x)[-10:]:
             for card in cards:
                 state = int(total.text), int(card.text.replace("A", "1")), ace
-                cells |= {state: word for word in painted if abs(word.x - card.x) + abs(word.y - total.y) < 4}
+                (cells[state],) = [
+                    word for word in painted if abs(word.x - card.x) + abs(word.y - total.y) < 4
+                ]
     assert len(cells) == 200
     return cells
 

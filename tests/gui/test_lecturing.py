@@ -121,7 +121,7 @@ def test_hiding_the_answers_hides_them_everywhere(app):
     app.press("W", "X")
     assert app.space.surfaces.sheet.figure.rows[0][0].exact is None
     assert app.space.maps.sheet.figure.rows[0][0].exact is None
-    assert app.space.inspector.sheet.figure.rows[0][0].exact is None
+    assert app.space.inspector.sheet.figure.rows[0][0].exact == {}
     assert [series.name for series in app.space.curves.sheet.figure.rows[0][1].series] == ["greedy"]
 
 

@@ -99,7 +99,7 @@ def test_the_number_maps_hold_each_states_own_number(app, run):
             assert number(cell.text) == pytest.approx(wanted[INDEX[state]], abs=0.0051)
     app.click(maps.switch.buttons["visits"])
     for state, cell in map_cells(maps.sheet).items():
-        assert parse_count(cell.text) == pytest.approx(run.estimates.counts[:2, INDEX[state]].sum(), rel=0.05)
+        assert parse_count(cell.text) == pytest.approx(run.estimates.counts[INDEX[state], :2].sum(), rel=0.05)
 
 
 def test_the_curves_pass_through_the_runs_scores(app, run):
@@ -125,8 +125,8 @@ def test_the_inspector_paints_each_action_under_its_own_name(app, run):
     assert row_of(table, "Exact") == ["+0.435", "−0.855"]
     known = run.estimates
     for name, wanted in (("Estimate", known.values), ("95% from", known.low), ("to", known.high)):
-        assert list(map(number, row_of(table, name))) == pytest.approx(wanted[:2, state], abs=0.0005)
-    assert list(map(number, row_of(table, "Visits"))) == known.counts[:2, state].tolist()
+        assert list(map(number, row_of(table, name))) == pytest.approx(wanted[state, :2], abs=0.0005)
+    assert list(map(number, row_of(table, "Visits"))) == known.counts[state, :2].tolist()
     for action, name in enumerate(("stick", "hit")):
         colour, key = app.model.look.theme.series[action], find(chart, name)
         assert matching(picture[round(key.y), round(key.x) - 60 : round(key.x)], colour).any()

@@ -70,7 +70,7 @@ def draw_words(keys: Keys, behaviour: Behaviour, first: int, count: int, block: 
         block.words[1, i] = word_for(keys.dealer, first + i)
         block.words[2, i] = word_for(keys.actions, first + i)
     for i in range(count):
-        block.epsilons[i] = epsilon_at(behaviour, first + i)
+        block.epsilons[i] = epsilon_at(behaviour.epsilon, behaviour.decay_rate, first + i)
 
 
 @kernel

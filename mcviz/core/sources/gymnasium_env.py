@@ -50,7 +50,8 @@ class GymnasiumSource:
             game.player, game.dealer[0] = cards_for(observation), observation.dealer_card
 
         steps = np.zeros(LONGEST_HAND, STEP)
-        epsilon, word = epsilon_at(agent.behaviour, number), word_for(keys.actions, number)
+        epsilon = epsilon_at(agent.behaviour.epsilon, agent.behaviour.decay_rate, number)
+        word = word_for(keys.actions, number)
         t, over = 0, False
         while not over:
             step = steps[t]

@@ -10,7 +10,7 @@ from mcviz.core.counts import short_count
 from mcviz.core.plots import Map, MapKey
 from mcviz.core.states import STATES, Floats, card_name, grid
 from mcviz.core.tables import V
-from mcviz.core.wording import signed
+from mcviz.core.wording import signed, visits_name
 from mcviz.gui.drawing.base import Drawing
 from mcviz.gui.drawing.ink import LEFT, RIGHT, Writer, paragraph, pen, rounded, size_to_fit
 from mcviz.gui.theme import (
@@ -42,7 +42,7 @@ def numbers(plot: Map) -> Floats:
     """What a map of values, errors or visits shows, by state; NaN for nothing."""
     known = plot.estimates
     if plot.shows == "visits" and known.counts is not None:
-        visits: Floats = known.counts[:V].sum(axis=0)
+        visits: Floats = known.counts[:, :V].sum(axis=1)
         return np.where(visits > 0, visits, np.nan)
     if plot.shows == "error" and plot.exact is not None:
         return known.v - plot.exact.v
@@ -172,15 +172,13 @@ class MapDrawing(Drawing[Map]):
         known = self.plot.estimates
         if self.plot.shows != "policy":
             value = numbers(self.plot)[state]
-            return (
-                "nothing yet"
-                if np.isnan(value)
-                else f"{value:,.0f} visits"
-                if self.plot.shows == "visits"
-                else signed(value, 4)
-            )
+            if np.isnan(value):
+                return "nothing yet"
+            if self.plot.shows == "visits":
+                return f"{value:,.0f} {visits_name(known.weighted)}"
+            return signed(value, 4)
         if not known.visited[state]:
-            return "not visited"
+            return "no estimate"
         if np.isnan(known.q[state]).all():
             return (
                 f"V {signed(known.v[state])}"
@@ -213,7 +211,7 @@ class MapKeyDrawing(Drawing[MapKey]):
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         plot, size = self.plot.map, self.px(11)
-        entries = [(Cell("", None), "not visited")]
+        entries = [(Cell("", None), "no estimate")]
         if plot.shows == "policy":
             entries[:0] = [(Cell("H", _FILLS["H"]), "hit"), (Cell("S", _FILLS["S"]), "stick")]
             if ((plot.estimates.policy > 0) & (plot.estimates.policy < 1)).any():
@@ -240,13 +238,12 @@ class MapKeyDrawing(Drawing[MapKey]):
             step = bar.height() / len(colours)
             painter.fillRect(QRectF(bar.left(), bar.top() + row * step, bar.width(), step + 1), colour)
         low, high = _scale(plot)
+        title = {"values": "V", "error": "V − exact", "visits": visits_name(plot.estimates.weighted)}[
+            plot.shows
+        ]
+        title_size = size_to_fit(title, self.rect().width() - bar.left(), size)
+        Writer(painter, title_size, self.theme.muted)(bar.left(), bar.top() - size, title, LEFT)
         write = Writer(painter, size, self.theme.muted)
-        write(
-            bar.left(),
-            bar.top() - size,
-            {"values": "V", "error": "V − exact", "visits": "visits"}[plot.shows],
-            LEFT,
-        )
         for value in {low, 0, high}:
             y = bar.bottom() - 0.4 * size - (value - low) / (high - low) * (bar.height() - 0.8 * size)
             write(

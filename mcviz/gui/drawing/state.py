@@ -11,7 +11,7 @@ from mcviz.core.estimates import Estimates
 from mcviz.core.plots import Plot
 from mcviz.core.states import ACTION_NAMES
 from mcviz.core.tables import V
-from mcviz.core.wording import NO_VALUE, signed
+from mcviz.core.wording import NO_VALUE, sentence, signed, visits_name
 from mcviz.gui.drawing.base import Drawing
 from mcviz.gui.drawing.grid import draw_table
 from mcviz.gui.drawing.ink import paragraph, rounded
@@ -21,30 +21,29 @@ from mcviz.gui.drawing.ink import paragraph, rounded
 class StateCard(Plot):
     state: int
     estimates: Estimates
-    exact: Estimates | None
-    exact_name: str
+    exact: dict[str, Estimates]
+    """What the estimates are held against, by the name of its row."""
     verdict: str
 
 
 def facts(card: StateCard) -> list[list[str]]:
-    known, rows = card.estimates, []
-    values, exact = known.values[:, card.state], card.exact.values[:, card.state] if card.exact else None
+    known, state = card.estimates, card.state
     # Close to the end of a run, three decimals would not tell the actions apart.
-    digits = 4 if known.counts is not None and known.counts[:V, card.state].max() > 10**6 else 3
-    for name, numbers in (("Estimate", known.values), ("95% from", known.low), ("to", known.high)):
-        if numbers is not None:
-            rows.append([name, *(signed(value, digits) for value in numbers[:, card.state])])
-    if exact is not None:
-        rows.append([card.exact_name, *(signed(value, digits) for value in exact)])
+    digits = 4 if known.counts is not None and known.counts[state, :V].max() > 10**6 else 3
+    numbers = {"Estimate": known.values, "95% from": known.low, "to": known.high}
+    numbers |= {name: exact.values for name, exact in card.exact.items()}
+    rows = [
+        [name, *(signed(value, digits) for value in values[state])]
+        for name, values in numbers.items()
+        if values is not None
+    ]
     if known.counts is not None:
-        counts = known.counts[:, card.state]
-        rows.append(
-            ["Visits", *(f"{count:,.0f}" if count < 10**5 else short_count(count) for count in counts)]
-        )
-        if known.sample_sizes is not None and (known.sample_sizes[:, card.state] < counts - 0.5).any():
-            sizes = known.sample_sizes[:, card.state]
+        counts = [f"{count:,.0f}" if count < 10**5 else short_count(count) for count in known.counts[state]]
+        rows.append([sentence(visits_name(known.weighted)), *counts])
+        if known.sample_sizes is not None and (known.sample_sizes[state] < known.counts[state] - 0.5).any():
+            sizes = known.sample_sizes[state]
             rows.append(["Effective", *(NO_VALUE if np.isnan(size) else short_count(size) for size in sizes)])
-    only_v = np.isnan(values[:V]).all() and not np.isnan(values[V])
+    only_v = np.isnan(known.q[state]).all() and not np.isnan(known.v[state])
     return [["", *ACTION_NAMES, "V"], *rows] if only_v else [row[:3] for row in (["", *ACTION_NAMES], *rows)]
 
 

@@ -80,7 +80,7 @@ class UpdateDrawing(Drawing[Update]):
 
     def _draw_steps(self, painter: QPainter, area: QRectF, replay: Replay, frame: Frame) -> None:
         setup, remark = replay.setup, frame.remark
-        tally = "C" if setup.kind.off_policy and setup.sampling != "ordinary" else "N"
+        tally = "C" if setup.weighted else "N"
         q_line = [line.role for line in pseudocode(setup)].index("q")
         rows = []
         for t, decision in reversed(list(enumerate(replay.decisions[: frame.decided]))):

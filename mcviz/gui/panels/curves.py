@@ -5,19 +5,22 @@ from functools import partial
 
 import numpy as np
 
+from mcviz.core.exact import best_return, target_moves
 from mcviz.core.files import csv_text
-from mcviz.core.metrics import Score, best_return
+from mcviz.core.metrics import Score, error_name, played_name
 from mcviz.core.plots import Chart, Figure, Series, decades_to
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Actions, Panel
+
+_PLAYED_COLOUR = 4
 
 
 def curves_figure(model: Model) -> Figure:
     setup, curve = model.setup, model.curve
     controls = setup.kind.controls
     titles = (
-        f"Error of {'Q' if controls else 'V'} against exact",
-        "Return per hand" if controls else "Share of states visited",
+        f"Error of {error_name(setup)} against {'the limit' if target_moves(setup) else 'exact'}",
+        "Return per hand" if controls else f"Share of states {'estimated' if setup.weighted else 'visited'}",
     )
     hints = (
         "How far the estimates are from the exact values.",
@@ -27,7 +30,7 @@ def curves_figure(model: Model) -> Figure:
         Chart(title, [], (1, 10), (0, 1), placeholder=hint) for title, hint in zip(titles, hints, strict=True)
     ]
     if curve:
-        episodes, errors, visited, _, returns = np.array(curve).T
+        episodes, errors, visited, _, returns, played_returns = np.array(curve).T
         x_range, cursor = decades_to(episodes[-1]), model.position if model.position < episodes[-1] else None
         chart = partial(Chart, x_range=x_range, cursor=cursor)
         # Ranges move in whole steps, so that the axes stay still.
@@ -40,12 +43,14 @@ def curves_figure(model: Model) -> Figure:
         )
         if controls:
             best = best_return(setup)
-            lines = [
-                Series("greedy", episodes, returns, "good"),
-                Series("best", np.array(x_range), np.full(2, best), "ink", "dashed"),
-            ]
-            y_range = (math.floor(10 * returns.min()) / 10, max(0, math.ceil(10 * best) / 10))
-            charts[1] = chart(titles[1], lines[: 1 if model.view.answers_hidden else 2], y_range=y_range)
+            lines = [Series("greedy", episodes, returns, "good")]
+            if name := played_name(setup):
+                lines.append(Series(name, episodes, played_returns, _PLAYED_COLOUR))
+            worst = min(line.y.min() for line in lines)
+            if not model.view.answers_hidden:
+                lines.append(Series("best", np.array(x_range), np.full(2, best), "ink", "dashed"))
+            y_range = (math.floor(10 * worst) / 10, max(0, math.ceil(10 * best) / 10))
+            charts[1] = chart(titles[1], lines, y_range=y_range)
         else:
             charts[1] = chart(titles[1], [Series("", episodes, visited, "good")], y_range=(0, 1.05))
     caption = f"{setup.describe()}; {model.history.episodes:,} episodes."

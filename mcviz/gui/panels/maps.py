@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from mcviz.core.plots import ACE_TITLES, Figure, Map, MapKey, Plot, highest_value
+from mcviz.core.blackjack import highest_value
+from mcviz.core.plots import ACE_TITLES, Figure, Map, MapKey, Plot
 from mcviz.core.table_csv import table_csv
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Actions, Panel
@@ -12,7 +13,10 @@ MODES = {
     "policy": ("Policy", "The action in each state, marked where it differs from the exact target."),
     "values": ("Values", "The estimated value of each state."),
     "error": ("Error", "Each estimate minus its exact value."),
-    "visits": ("Visits", "How many returns have been averaged in each state."),
+    "visits": (
+        "Visits",
+        "How many returns have been averaged in each state.",
+    ),
 }
 
 

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from mcviz.core.plots import ACE_TITLES, Figure, Surface, highest_value
+from mcviz.core.blackjack import highest_value
+from mcviz.core.plots import ACE_TITLES, Figure, Surface
 from mcviz.core.states import HIT, STICK
 from mcviz.core.table_csv import table_csv
 from mcviz.core.tables import V
@@ -30,8 +31,8 @@ def surfaces_figure(model: Model) -> Figure:
             Surface(
                 f"{'Exact ' * bool(untrained and exact)}{_NAMES[which]}, {title.lower()}",
                 ace,
-                estimates.values[which],
-                exact.values[which] if exact else None,
+                estimates.values[:, which],
+                exact.values[:, which] if exact else None,
                 view.lowest_sum,
                 highest_value(model.rules),
             )

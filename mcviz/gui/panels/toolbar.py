@@ -1,41 +1,63 @@
 """The method, the training controls, and how the run stands."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from typing import NamedTuple
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy
+
+from mcviz.core.exact import best_return, target_epsilon
 from mcviz.core.methods import METHODS
-from mcviz.core.metrics import best_return, target_epsilon
+from mcviz.core.metrics import error_name, played_name
 from mcviz.core.wording import NO_VALUE, signed
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.pace import PACES
 from mcviz.gui.panel import Actions, Watcher
-from mcviz.gui.widgets import STRETCH, action_button, column, combo, label, row
+from mcviz.gui.widgets import STRETCH, action_button, boxed, column, combo, label, row
+
+_MOST_STANDINGS = 4
+_FULL_WIDTH, _LEAST_WIDTH = 1300, 1000
 
 
-def standings(model: Model) -> list[tuple[str, str]]:
-    """Three figures, each with its label."""
+class Standing(NamedTuple):
+    figure: str
+    label: str
+    aside: str = ""
+    """Follows the label where there is room."""
+
+
+def standings(model: Model) -> list[Standing]:
     if report := model.report:
         wrong = report.wrong_cells
         return [
-            (str(len(report.missing_states)), "states missing"),
-            (NO_VALUE if wrong is None else str(len(wrong)), "cells not optimal"),
-            (signed(report.expected_return, 4), f"a hand; best {signed(report.optimal_return, 4)}"),
+            Standing(str(len(report.missing_states)), "states missing"),
+            Standing(NO_VALUE if wrong is None else str(len(wrong)), "cells not optimal"),
+            Standing(
+                signed(report.expected_return, 4), "a hand", f"; best {signed(report.optimal_return, 4)}"
+            ),
         ]
     setup, score, hidden = model.setup, model.score, model.view.answers_hidden
-    episodes = (
+    episodes = Standing(
         f"{model.position:,}",
         "episodes" if model.position == model.history.episodes else f"of {model.history.episodes:,}",
     )
     if not setup.kind.controls:
-        return [episodes, (f"{score.visited:.0%}", "of states visited"), (f"{score.error:.4f}", "error of V")]
-    return [
+        return [
+            episodes,
+            Standing(f"{score.visited:.0%}", f"of states {'estimated' if setup.weighted else 'visited'}"),
+            Standing(f"{score.error:.4f}", f"error of {error_name(setup)}"),
+        ]
+    best = "" if hidden else f"; best {signed(best_return(setup), 4)}"
+    shown = [
         episodes,
-        ("?" if hidden else f"{score.matching}/200", "best ε-soft" if target_epsilon(setup) else "optimal"),
-        (
-            signed(score.expected_return, 4),
-            "a hand" if hidden else f"a hand; best {signed(best_return(setup), 4)}",
+        Standing(
+            "?" if hidden else f"{score.matching}/200", "best ε-soft" if target_epsilon(setup) else "optimal"
         ),
+        Standing(signed(score.expected_return, 4), "a hand, greedy", best),
     ]
+    if name := played_name(setup):
+        shown.append(Standing(signed(score.played_return, 4), f"a hand, {name}"))
+    return shown
 
 
 class Toolbar(Watcher):
@@ -51,12 +73,12 @@ class Toolbar(Watcher):
             "Pace", "How fast to train.", {index: pace.name for index, pace in enumerate(PACES)}
         )
         self.train = action_button(actions["train"], True, "primary")
-        self.step, self.reset = (
-            action_button(actions[name], text, "") for name, text in (("step", "Step"), ("reset", "Reset"))
-        )
+        self.pace.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.pace.setMinimumWidth(90)
+        self.step, self.reset = (action_button(actions[name], False, "") for name in ("step", "reset"))
         self.full_speed = action_button(actions["full speed"], False, "")
         self._standings: list[tuple[QLabel, QLabel]] = [
-            (label(style="figure"), label(style="small")) for _ in range(3)
+            (label(style="figure"), label(style="small")) for _ in range(_MOST_STANDINGS)
         ]
         self._pace_label = label("Pace", "muted")
         controls = row(
@@ -73,17 +95,32 @@ class Toolbar(Watcher):
         for pair in self._standings:
             for text in pair:
                 text.setAlignment(Qt.AlignmentFlag.AlignRight)
-        layout = row(controls, STRETCH, *(column(*pair, spacing=0) for pair in self._standings), spacing=22)
+        self._boxes = [boxed(column(*pair, spacing=0)) for pair in self._standings]
+        self._figures = row(*self._boxes)
+        layout = row(controls, STRETCH, self._figures, spacing=10)
         layout.setContentsMargins(0, 0, 6, 0)
         self.setLayout(layout)
+        # It drops words to fit a narrow window, so its words must not hold the window open.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setMinimumWidth(_LEAST_WIDTH)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def refresh(self) -> None:
         model = self.model
+        roomy = self.width() >= model.look.theme.px(_FULL_WIDTH)
         self.method.setCurrentIndex(self.method.findData(model.setup.method))
         self.pace.setCurrentIndex(model.pace)
         self.train.setMinimumWidth(model.look.theme.px(100))
-        for control in (self.reset, self._pace_label):
-            control.setVisible(not model.presenting)
-        for labels, texts in zip(self._standings, standings(model), strict=True):
-            for shown, text in zip(labels, texts, strict=True):
-                shown.setText(text)
+        self.step.setText("Step" if roomy else "")
+        self.reset.setText("Reset" if roomy else "")
+        self.reset.setVisible(not model.presenting)
+        self._pace_label.setVisible(roomy and not model.presenting)
+        self._figures.setSpacing(22 if roomy else 12)
+        shown = standings(model)
+        for place, box in enumerate(self._boxes):
+            box.setVisible(place < len(shown))
+        for (figure, name), standing in zip(self._standings, shown, strict=False):
+            figure.setText(standing.figure)
+            name.setText(standing.label + standing.aside if roomy else standing.label)

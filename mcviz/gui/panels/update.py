@@ -19,7 +19,9 @@ def explanation(model: Model) -> Update | Verdicts:
     rows = []
     for decision in model.deal.decisions[: model.frame.decided] if model.deal and model.frame else []:
         chance = known.policy[decision.state]
-        agent = {0: "stick", 1: "hit"}.get(chance, "either") if known.visited[decision.state] else "unseen"
+        agent = (
+            {0: "stick", 1: "hit"}.get(chance, "either") if known.visited[decision.state] else "no estimate"
+        )
         loss = optimal.v[decision.state] - optimal.q[decision.state, decision.action]
         best = [ACTION_NAMES[int(optimal.policy[decision.state])], f"{loss:.3f}" if loss else "none"]
         rows.append(
