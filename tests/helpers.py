@@ -27,4 +27,5 @@ def learned_from(episodes, method, **options):
 
 def run_mcviz(*arguments, **options):
     command = [sys.executable, "-m", "mcviz", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=120, check=False, **options)
+    usual = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    return subprocess.run(command, timeout=120, check=False, **usual | options)

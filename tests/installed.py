@@ -27,6 +27,7 @@ with tempfile.TemporaryDirectory() as folder:
     window.menus.actions["full speed"].trigger()
     window.model.changed.connect(lambda _: window.model.training or window.close())
     QTimer.singleShot(120_000, window.close)
+    window.closed.connect(app.quit)
     app.exec()
     assert window.model.score == mcviz.train("exploring-starts", 100_000).score
 

@@ -1,18 +1,16 @@
 """The ``mcviz`` command."""
 
-import io
-import os
+import errno
 import sys
 
 INTERRUPTED = 130
 
 
 def main() -> None:
+    from mcviz.cli.streams import abandon_output, prepare_streams
     from mcviz.core.errors import InputError
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # Not every console has ε.
+    prepare_streams()
     try:
         from mcviz.cli.app import app
 
@@ -26,6 +24,11 @@ def main() -> None:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
     except OSError as error:
-        # Python flushes standard output again as it exits, and would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1 if isinstance(error, BrokenPipeError) else f"Error: {error}")
+        abandon_output()
+        if isinstance(error, BrokenPipeError):
+            sys.exit(1)
+        # Files report their own failures, as InputError.
+        if error.errno in (errno.EBADF, errno.ENOSPC):
+            cause = "it is closed" if error.errno == errno.EBADF else error.strerror
+            sys.exit(f"Error: Cannot write to standard output: {cause}.")
+        sys.exit(f"Error: {error}")

@@ -10,9 +10,10 @@ from typing import Annotated, Any
 import typer
 
 from mcviz.cli.options import Csv, Gamma, Rules
-from mcviz.cli.output import STANDARD_OUTPUT, require_outputs
+from mcviz.cli.output import is_standard_output, require_outputs, write_csv
 from mcviz.core.errors import InputError
-from mcviz.core.files import csv_text, write_whole
+from mcviz.core.files import as_path, csv_text, printable
+from mcviz.core.outputs import Kind, beginning_of
 from mcviz.core.setup import check_option
 from mcviz.grading import LAYOUT_HELP, grade, read_table
 from mcviz.grading.override import parse_layout
@@ -49,40 +50,36 @@ def check(
     """Grade Q-tables, state values or policies exactly, and say what is probably wrong."""
     # A wrong option is one error, not one for each file.
     check_option("rules", rules), check_option("gamma", gamma), parse_layout(layout)
-    if as_json and csv == STANDARD_OUTPUT:
+    if as_json and is_standard_output(csv):
         raise InputError("--json and --csv - would share standard output. Give --csv a file.")
     files = [file for path in paths for file in _files(path)]
-    require_outputs(csv, spare=tuple(files))
+    require_outputs((csv, Kind.GRADES), inputs=files)
     results = []
     for file in files:
         try:
             report = grade(read_table(file, layout), rules, gamma)
-            result = report.as_json() | {"file": _printable(file)}
+            result = report.as_json() | {"file": printable(file)}
             text = str(report) if len(files) == 1 else f"{file}: {report.verdict}\n  {report.layout}"
         except InputError as error:
-            result, text = {"file": _printable(file), "error": _printable(str(error))}, ""
+            result, text = {"file": printable(file), "error": printable(str(error))}, ""
             print(f"Error: {error}" if len(files) == 1 else f"{file}: {error}", file=sys.stderr)
         results.append(result)
         if as_json:
             print(json.dumps(result))
-        elif text and csv != STANDARD_OUTPUT:
+        elif text and not is_standard_output(csv):
             print(text)
     if csv is not None:
-        grades = csv_text(_COLUMNS, [[_cell(result, column) for column in _COLUMNS] for result in results])
-        if csv == STANDARD_OUTPUT:
-            sys.stdout.write(grades)
-        else:
-            write_whole(csv, grades.encode())
+        write_csv(csv, csv_text(_COLUMNS, [[_cell(result, name) for name in _COLUMNS] for result in results]))
     if any("error" in result for result in results):
         raise typer.Exit(1)
 
 
 def _files(path: str) -> list[str]:
     """The file itself; or what a folder and its subfolders hold, apart from code, pictures and grades."""
-    if not os.path.isdir(path):  # noqa: PTH112 (this never raises)
+    if not os.path.isdir(as_path(path)):  # noqa: PTH112 (this never raises)
         return [path]
     found = []
-    for folder, subfolders, names in os.walk(path):
+    for folder, subfolders, names in os.walk(as_path(path)):
         subfolders[:] = [name for name in subfolders if not name.startswith((".", "__"))]
         found += [Path(folder, name) for name in names if not name.startswith(".")]
     tables = [
@@ -96,19 +93,8 @@ def _files(path: str) -> list[str]:
 
 
 def _is_grades(file: Path) -> bool:
-    header = ",".join(_COLUMNS).encode()
-    try:
-        if not file.is_file():
-            return False
-        with file.open("rb") as content:
-            return header in content.read(2 * len(header))
-    except OSError:
-        return False  # Reading it as a table reports the cause.
-
-
-def _printable(text: str) -> str:
-    """A file's name need not be valid Unicode."""
-    return text.encode(errors="replace").decode()
+    """Also once a marker has added columns."""
+    return ",".join(_COLUMNS).encode() in (beginning_of(file) or b"")
 
 
 def _cell(result: dict[str, Any], column: str) -> object:

@@ -7,9 +7,10 @@ import typer
 from mcviz import api
 from mcviz.cli.options import Csv
 from mcviz.cli.output import progress_bar, report, require_outputs
-from mcviz.cli.pictures import Dark, picture_writer
+from mcviz.cli.pictures import Dark, picture_kind, picture_writer
 from mcviz.core.comparison import DEFAULT_EPISODES, DEFAULT_LOSS, DEFAULT_SEEDS, PRESETS
 from mcviz.core.comparison_plots import curves_figure, describe, summary_table
+from mcviz.core.outputs import Kind
 from mcviz.core.parallel import pool_for
 from mcviz.core.plots import Grid
 
@@ -43,7 +44,7 @@ def compare(
     """Train several set-ups on the same deals, over many seeds."""
     chosen = setups[0] if len(setups) == 1 else setups
     checked = api.setups_from(chosen)
-    require_outputs(out, csv)
+    require_outputs((out, picture_kind(out)), (csv, Kind.COMPARISON), inputs=api.files_in(chosen))
     write_picture = picture_writer(out, dark)
     with (
         progress_bar("Comparing", 1) as progress,

@@ -6,10 +6,11 @@ import typer
 
 from mcviz.cli.options import Csv, Seed
 from mcviz.cli.output import progress_bar, report, require_outputs
-from mcviz.cli.pictures import Dark, picture_writer
+from mcviz.cli.pictures import Dark, picture_kind, picture_writer
 from mcviz.core.counts import parse_count
 from mcviz.core.errors import InputError
 from mcviz.core.figures import FIGURES, compute_figure
+from mcviz.core.outputs import Kind
 
 
 def figure(
@@ -26,7 +27,7 @@ def figure(
     stages = compute_figure(name, seed, parse_count(episodes) if episodes else None)
     if out is None and csv is None:
         raise InputError("Give --out for the picture, --csv for the numbers, or both.")
-    require_outputs(out, csv)
+    require_outputs((out, picture_kind(out)), (csv, Kind.FIGURE))
     write_picture = picture_writer(out, dark)
     with progress_bar(f"Figure {name}", 1) as progress:
         for stage in stages:

@@ -1,62 +1,74 @@
 """What the commands share in reporting: results go to standard output, progress to standard error."""
 
-import os
-import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 
 from mcviz.core.errors import InputError
-from mcviz.core.files import require_writable, write_whole
+from mcviz.core.files import STDOUT, PathLike, descriptor_of, is_stream
+from mcviz.core.outputs import Kind, require_not_input, require_output, same_file, write_output
+from mcviz.core.stopping import Stopped, held_signals
 
-STANDARD_OUTPUT = "-"
+
+def is_standard_output(path: str | None) -> bool:
+    return path is not None and (path == "-" or descriptor_of(path) == STDOUT)
 
 
-def require_outputs(*paths: str | None, spare: tuple[str, ...] = ()) -> None:
-    """Refuse, before any work, outputs that cannot be written or would overwrite each other or an input."""
-    taken = {os.path.realpath(path) for path in spare}
-    for path in paths:
-        if path is None or path == STANDARD_OUTPUT:
-            continue
-        if os.path.realpath(path) in taken:
-            raise InputError(f"{path} is named twice, and one use would overwrite the other.")
-        taken.add(os.path.realpath(path))
-        require_writable(path)
+def require_outputs(*outputs: tuple[str | None, Kind], inputs: Sequence[PathLike] = ()) -> None:
+    """Refuse, before any work, outputs that cannot be written or would cost a file."""
+    files = [
+        (path, kind) for path, kind in outputs if path is not None and path != "-" and not is_stream(path)
+    ]
+    for place, (path, kind) in enumerate(files):
+        if any(same_file(path, other) for other, _ in files[:place]):
+            raise InputError(f"{path} is named twice, and one output would overwrite the other.")
+        require_not_input(path, inputs)
+        require_output(path, kind)
+
+
+def write_csv(path: str, text: str) -> None:
+    """It is UTF-8 wherever it goes, so that a redirected CSV is the same as a written one."""
+    if is_standard_output(path):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+    else:
+        write_output(path, text.encode())
 
 
 def report(summary: str, csv_path: str | None, csv: Callable[[], str]) -> None:
-    """Print the summary and write the CSV. CSV on standard output stands alone."""
-    if csv_path == STANDARD_OUTPUT:
-        sys.stdout.write(csv())
-        return
+    """Write the CSV and print the summary. CSV on standard output stands alone."""
     if csv_path is not None:
-        write_whole(csv_path, csv().encode())
-    print(summary)
+        write_csv(csv_path, csv())
+    if not is_standard_output(csv_path):
+        print(summary)
 
 
 @contextmanager
 def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the amount done.
 
-    A Ctrl-C is held back until that call, so that it cannot land inside the compiler and be lost there.
+    A signal to stop is held back until that call, so that it cannot land inside the compiler or a save.
     """
     from rich.console import Console
     from rich.progress import Progress
 
-    interrupted: list[int] = []
     console = Console(stderr=True)
-    previous = signal.signal(signal.SIGINT, lambda number, frame: interrupted.append(number))
-    try:
-        with Progress(
-            console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
-        ) as bar:
-            task = bar.add_task(label, total=total, completed=done)
+    bar = Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)
+    task = bar.add_task(label, total=total, completed=done)
 
-            def update(amount: float) -> None:
-                if interrupted:
-                    raise KeyboardInterrupt
-                bar.update(task, completed=amount)
+    def update(amount: float) -> None:
+        if received:
+            raise Stopped(received[0])
+        bar.update(task, completed=amount)
 
-            yield update
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    with held_signals() as received:
+        try:
+            with bar:
+                yield update
+        except (OSError, BrokenExecutor):
+            # The same signal may have taken the terminal or the workers.
+            if not received:
+                raise
+    if received:
+        raise Stopped(received[0])

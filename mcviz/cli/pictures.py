@@ -7,17 +7,23 @@ from typing import Annotated
 import typer
 
 from mcviz.core.errors import InputError
+from mcviz.core.outputs import Kind
 from mcviz.core.plots import PICTURE_SUFFIXES, Figure
 
 Dark = Annotated[bool, typer.Option("--dark", help="Draw in the dark theme.")]
+
+
+def picture_kind(path: str | None) -> Kind:
+    suffix = ".png" if path is None else Path(path).suffix.lower()
+    if suffix not in PICTURE_SUFFIXES:
+        raise InputError(f"--out must end in {', '.join(PICTURE_SUFFIXES)}; not '{path}'.")
+    return Kind[suffix[1:].upper()]
 
 
 def picture_writer(path: str | None, dark: bool) -> Callable[[Figure], None]:
     """Checks now, before the work, that the picture can be drawn."""
     if path is None:
         return lambda figure: None
-    if Path(path).suffix.lower() not in PICTURE_SUFFIXES:
-        raise InputError(f"--out must end in {', '.join(PICTURE_SUFFIXES)}; not '{path}'.")
     from mcviz.gui.launch import application
 
     application(offscreen=True)

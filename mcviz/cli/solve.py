@@ -9,6 +9,7 @@ from mcviz.cli.options import Csv, Gamma, Rules
 from mcviz.cli.output import report, require_outputs
 from mcviz.cli.summaries import solution_summary
 from mcviz.core.estimates import exact_estimates
+from mcviz.core.outputs import Kind
 from mcviz.core.table_csv import table_csv
 
 
@@ -24,7 +25,7 @@ def solve(
     csv: Csv = None,
 ) -> None:
     """Compute exact values: of the optimal policy, unless --policy or --epsilon says otherwise."""
-    require_outputs(csv, spare=(policy,) if policy else ())
+    require_outputs((csv, Kind.TABLE), inputs=api.policy_files({"policy": policy}))
     solution = api.solve(policy, epsilon, gamma, rules)
     title = f"Best ε-soft policy, ε {epsilon:g}" if epsilon else "Optimal policy"
     summary = solution_summary(f"Policy {policy}" if policy else title, solution)

@@ -1,5 +1,7 @@
 """``mcviz train`` and ``mcviz resume``"""
 
+import shlex
+import subprocess
 import sys
 from typing import Annotated
 
@@ -9,15 +11,20 @@ from mcviz import api
 from mcviz.cli.options import Csv, Gamma, Rules, RunFile, Seed
 from mcviz.cli.output import progress_bar, report, require_outputs
 from mcviz.cli.summaries import run_summary
+from mcviz.core import shelf
 from mcviz.core.counts import parse_count
 from mcviz.core.errors import InputError
 from mcviz.core.history import History
 from mcviz.core.methods import METHODS
+from mcviz.core.outputs import Kind, same_file
 from mcviz.core.run import Run
 from mcviz.core.runfile import SUFFIX
+from mcviz.core.stopping import Stopped
 from mcviz.core.table_csv import table_csv
 
-Out = Annotated[str | None, typer.Option(metavar="RUN", help="Save the run as *.mcviz, also on Ctrl-C.")]
+Out = Annotated[
+    str | None, typer.Option(metavar="RUN", help="Save the run as *.mcviz, also if it is stopped early.")
+]
 
 
 def _option(metavar: str, help_text: str) -> object:
@@ -62,7 +69,9 @@ def train(
         epsilon=epsilon, decay=decay, alpha=alpha, visit=visit, sampling=sampling, starts=starts,
     )  # fmt: skip
     total = parse_count(episodes)
-    require_outputs(out, csv, spare=tuple(name for name in (policy, behaviour) if name))
+    inputs = api.policy_files({"policy": policy, "behaviour": behaviour})
+    _require_run_name(out)
+    require_outputs((out, Kind.RUN), (csv, Kind.TABLE), inputs=inputs)
     _train_and_report(Run(History.begin(setup)), total, out, csv)
 
 
@@ -80,25 +89,52 @@ def resume(
         raise InputError(
             f"{file} already has {run.episodes:,} episodes. --episodes is the total, not {total:,} more."
         )
-    require_outputs(out, csv)
-    require_outputs(csv, spare=(file,))
+    _require_run_name(out, resumed=file)
+    require_outputs((csv, Kind.TABLE), inputs=[file])
+    require_outputs((out, Kind.RUN), (csv, Kind.TABLE))
     _train_and_report(run, total, out, csv)
 
 
-def _train_and_report(run: Run, total: int, out: str | None, csv: str | None) -> None:
-    if out is not None and not out.lower().endswith(SUFFIX):
+def _require_run_name(out: str | None, resumed: str | None = None) -> None:
+    if out is not None and not out.lower().endswith(SUFFIX) and not (resumed and same_file(out, resumed)):
         raise InputError(
             f"--out names a run file, which ends in {SUFFIX}; not '{out}'. For a table, use --csv."
         )
+
+
+def _train_and_report(run: Run, total: int, out: str | None, csv: str | None) -> None:
+    if out:
+        shelf.require_savable(out, run.setup, total)
     with progress_bar(run.setup.kind.title, total, run.episodes) as progress:
         try:
             run.advance(total - run.episodes, progress)
-        except KeyboardInterrupt:
+        except Stopped:
             if out:
-                run.save(out)
-            saved = f" Saved; continue with: mcviz resume {out} --episodes {total} --out {out}" if out else ""
+                _save(run, out)
+            saved = f" Saved; continue with: {_resume_command(out, total)}" if out else ""
             print(f"Interrupted after {run.episodes:,} episodes.{saved}", file=sys.stderr)
             raise
         if out:
-            run.save(out)
-    report(run_summary(run) + f"\n\nSaved as {out}." * bool(out), csv, lambda: table_csv(run.estimates))
+            _save(run, out)
+    saved = f"\n\nSaved as {out}." if out else ""
+    report(run_summary(run) + saved, csv, lambda: table_csv(run.estimates))
+
+
+def _save(run: Run, out: str) -> None:
+    try:
+        displaced = shelf.save_run(run.history, out)
+    except InputError as error:
+        # It could be written when training began. The training is worth more than its place.
+        try:
+            place = shelf.shelve(run.history)
+        except InputError:
+            raise error from None
+        raise InputError(f"{error} The run is under Earlier runs instead, as {place}") from error
+    if displaced:
+        print(displaced.news, file=sys.stderr)
+
+
+def _resume_command(out: str, total: int) -> str:
+    path = f"./{out}" if out.startswith("-") else out
+    words = ["mcviz", "resume", path, "--episodes", str(total), "--out", path]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

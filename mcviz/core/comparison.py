@@ -10,11 +10,12 @@ import numpy as np
 
 from mcviz.core.errors import InputError
 from mcviz.core.exact import best_return
-from mcviz.core.files import PathLike, csv_text, write_whole
+from mcviz.core.files import PathLike, csv_text
 from mcviz.core.history import MILESTONES, History
 from mcviz.core.metrics import Score, scores
+from mcviz.core.outputs import write_output
 from mcviz.core.search import watched
-from mcviz.core.setup import Setup, check_option, make_setup
+from mcviz.core.setup import Setup, check_option, is_number_up_to, make_setup
 from mcviz.core.sources import SOURCES
 from mcviz.core.states import Floats
 from mcviz.core.tables import Snapshot
@@ -99,7 +100,7 @@ class Comparison:
         return csv_text(["setup", "seed", "episodes", "error", "expected_return"], rows)
 
     def to_csv(self, path: PathLike) -> None:
-        write_whole(path, self.csv().encode())
+        write_output(path, self.csv().encode())
 
 
 def run_comparison(
@@ -164,8 +165,8 @@ def _check(setups: Sequence[Setup], seeds: range, loss: float) -> None:
         raise InputError("Two of the set-ups are the same.")
     if not 1 <= seeds.stop - seeds.start <= MOST_SEEDS:
         raise InputError(f"A comparison takes 1 to {MOST_SEEDS} seeds, not {seeds.stop - seeds.start}.")
-    if not 0 <= loss <= 2:
-        raise InputError(f"loss must be a return per hand from 0 to 2, such as {DEFAULT_LOSS}; not {loss}.")
+    if not is_number_up_to(loss, 2):
+        raise InputError(f"loss must be a return per hand from 0 to 2, such as {DEFAULT_LOSS}; not {loss!r}.")
     check_option("seed", seeds[-1])
 
 

@@ -7,3 +7,8 @@ class InputError(ValueError):
 
 class Cancelled(Exception):
     """Raised from a progress callback to abandon a long computation."""
+
+
+def require_callable(name: str, value: object) -> None:
+    if value is not None and not callable(value):
+        raise InputError(f"{name} must be a function; not {value!r:.80}.")

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Iterable
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -26,4 +27,17 @@ def pool_for(setups: Iterable[Setup], workers: int | None = None) -> Executor:
     if all(setup.source == "builtin" for setup in setups):
         return thread_pool(workers)
     context = multiprocessing.get_context("spawn")
-    return ProcessPoolExecutor(_size(workers), context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
+    return ProcessPoolExecutor(_size(workers), context, _start_worker)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """However the parent ends, even if it is killed outright."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)

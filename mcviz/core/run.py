@@ -1,14 +1,18 @@
 """A training run: the one stateful object of the engine."""
 
+import logging
+
 from mcviz.core.counts import parse_count
+from mcviz.core.errors import require_callable
 from mcviz.core.estimates import Estimates, estimates_of
 from mcviz.core.exact import present_target, target_of
-from mcviz.core.files import PathLike, write_whole
+from mcviz.core.files import PathLike
 from mcviz.core.history import History, Progress
 from mcviz.core.metrics import Score, scores
+from mcviz.core.outputs import write_output
 from mcviz.core.replay import Replay
-from mcviz.core.runfile import save_history
 from mcviz.core.setup import Setup
+from mcviz.core.shelf import save_run
 from mcviz.core.solver import Solution
 from mcviz.core.states import Floats
 from mcviz.core.table_csv import table_csv
@@ -33,6 +37,7 @@ class Run:
 
     def advance(self, episodes: int | float | str, progress: Progress | None = None) -> "Run":
         """Train on this many more episodes. If interrupted, the run keeps those that were finished."""
+        require_callable("progress", progress)
         for history in self.history.continued(self.episodes + parse_count(episodes, least=0)):
             self.history = history
             if progress:
@@ -84,7 +89,9 @@ class Run:
         return scores(self.setup, self.history.milestones)
 
     def save(self, path: PathLike) -> None:
-        save_history(self.history, path)
+        """Another run in that file goes under Earlier runs, and a file of another kind is refused."""
+        if displaced := save_run(self.history, path):
+            logging.getLogger("mcviz").warning(displaced.news)
 
     def to_csv(self, path: PathLike) -> None:
-        write_whole(path, table_csv(self.estimates).encode())
+        write_output(path, table_csv(self.estimates).encode())

@@ -3,18 +3,20 @@
 import io
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
-from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from mcviz.core.counts import MAX_EPISODES
 from mcviz.core.errors import InputError
-from mcviz.core.files import PathLike, write_whole
+from mcviz.core.files import PathLike, as_path
 from mcviz.core.history import MOST_CHECKPOINTS, History
+from mcviz.core.outputs import Kind, holds
 from mcviz.core.setup import Setup, make_setup
-from mcviz.core.states import STATE_COUNT
+from mcviz.core.states import STATE_COUNT, Floats
 from mcviz.core.tables import CELL, Snapshot, Tables
 
 SUFFIX = ".mcviz"
@@ -26,6 +28,7 @@ _FLOATS = _CELL_FLOATS + STATE_COUNT
 _LARGEST_HEADER = 2**18
 _LARGEST_FILE = 32 * 2**20
 _LARGEST_NUMBER = 1e150  # Its square is still finite.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OverflowError)
 
 
 class _Stamp(msgspec.Struct):
@@ -38,7 +41,7 @@ class _Header(_Stamp):
     checkpoints: list[int]
 
 
-def save_history(history: History, path: PathLike) -> None:
+def encode(history: History) -> bytes:
     header = _Header(_FORMAT, VERSION, history.setup, [snapshot.episodes for snapshot in history.checkpoints])
     rows = np.frombuffer(b"".join(snapshot.tables.tobytes() for snapshot in history.checkpoints), np.uint8)
     content = io.BytesIO()
@@ -51,48 +54,54 @@ def save_history(history: History, path: PathLike) -> None:
         for name, member in members.items():
             # The default date makes equal runs equal files.
             archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, compresslevel=1)
-    write_whole(path, content.getvalue())
+    return content.getvalue()
+
+
+def is_run_file(path: PathLike) -> bool:
+    """By its content, whatever its name. One that is only named like a run is then refused as one."""
+    return holds(path, Kind.RUN) or as_path(path).suffix.lower() == SUFFIX
 
 
 def load_history(path: PathLike) -> History:
-    file = Path(path).expanduser()
+    with _opened(path) as (header, archive):
+        count = len(header.checkpoints)
+        transposed = np.frombuffer(_read(archive, _TABLES, count * _FLOATS * 8), np.uint8)
+        return _history(header, np.ascontiguousarray(transposed.reshape(_FLOATS * 8, count).T).view("<f8"))
+
+
+def extent_of(path: PathLike) -> tuple[Setup, int]:
+    """A saved run's set-up and episodes, without the cost of its tables."""
+    with _opened(path) as (header, _):
+        return header.setup, header.checkpoints[-1]
+
+
+@contextmanager
+def _opened(path: PathLike) -> Iterator[tuple[_Header, zipfile.ZipFile]]:
+    """Whatever goes wrong while it is open is reported under the file's name."""
+    file = as_path(path)
     try:
         size = file.stat().st_size
         if not file.is_file():
             raise InputError("it is not a file")
         if not 0 < size <= _LARGEST_FILE:
             raise InputError("it is far larger than any saved run" if size else "it is empty")
-        return _decode(file.read_bytes())
+        content = file.read_bytes()
+        if not content.startswith(b"PK"):
+            raise InputError("it is not a saved mcviz run")
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if _HEADER not in archive.namelist():
+                raise InputError("it is a zip file, but not a saved mcviz run")
+            yield _read_header(_read(archive, _HEADER, _LARGEST_HEADER)), archive
     except OSError as error:
         raise InputError(f"Cannot open {path}: {error.strerror or error}.") from error
     except InputError as error:
         raise InputError(f"Cannot open {path}: {str(error).rstrip('.')}.") from error
+    except _DAMAGE as error:
+        raise InputError(f"Cannot open {path}: the file is damaged or cut short ({error}).") from error
 
 
-def _decode(content: bytes) -> History:
-    if not content.startswith(b"PK"):
-        raise InputError("it is not a saved mcviz run")
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if _HEADER not in archive.namelist():
-                raise InputError("it is a zip file, but not a saved mcviz run")
-            header = _read_header(_read(archive, _HEADER, _LARGEST_HEADER))
-            count = len(header.checkpoints)
-            transposed = np.frombuffer(_read(archive, _TABLES, count * _FLOATS * 8), np.uint8)
-            rows = np.ascontiguousarray(transposed.reshape(_FLOATS * 8, count).T).view("<f8")
-    except InputError:
-        raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        ValueError,
-        RuntimeError,
-        OverflowError,
-    ) as error:
-        raise InputError(f"the file is damaged or cut short ({error})") from error
-
+def _history(header: _Header, rows: Floats) -> History:
+    count = len(header.checkpoints)
     rows.flags.writeable = False
     cells, policies = rows[:, :_CELL_FLOATS].view(CELL).reshape(count, 3, -1), rows[:, _CELL_FLOATS:]
     sound = (

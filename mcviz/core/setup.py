@@ -120,7 +120,7 @@ class Setup(msgspec.Struct, frozen=True, omit_defaults=True):
 
 def applicable_options(method: str, behaviour: object = None) -> tuple[str, ...]:
     options = METHODS[method].options + COMMON_OPTIONS
-    if METHODS[method].off_policy and behaviour != "epsilon-greedy":
+    if METHODS[method].off_policy and not _is_one_of(behaviour, ("epsilon-greedy",)):
         return tuple(option for option in options if option not in ("epsilon", "decay"))
     return options
 
@@ -147,25 +147,35 @@ def make_setup(method: str, **options: Any) -> Setup:
 
 def check_option(name: str, value: Any) -> Any:
     """The value in its standard form, if it is one that the option can take."""
-    if value is None:
+    if value is None and DEFAULTS[name] is None:
         return None
-    if name in CHOICES and value not in CHOICES[name]:
+    if name in CHOICES and not _is_one_of(value, CHOICES[name]):
         raise InputError(f"{name} must be one of {', '.join(CHOICES[name])}; not '{value}'.")
     if name == "seed":
         if not isinstance(value, Integral) or not 0 <= int(value) <= MAX_SEED:
             raise InputError(f"seed must be a whole number from 0 to 2^63 - 1; not {value!r}.")
         return int(value)
     if name in _FRACTIONS:
-        if not isinstance(value, Real) or not 0 <= float(value) <= 1 or (name == "alpha" and not value):
+        if not is_number_up_to(value, 1) or (name == "alpha" and not value):
             bounds = "above 0 and at most 1" if name == "alpha" else "from 0 to 1"
             raise InputError(f"{name} must be a number {bounds}; not {value!r}.")
         return float(value)
     if name == "decay":
         return parse_count(value, name)
-    if name == "starts" and value not in ("dealt", "uniform"):
-        typed = ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    if name == "starts" and not _is_one_of(value, ("dealt", "uniform")):
+        typed = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
         return ",".join(map(str, parse_state(typed)))
     return value if isinstance(value, CustomPolicy) else str(value)
+
+
+def is_number_up_to(value: Any, most: float) -> bool:
+    """From 0."""
+    is_number = isinstance(value, Real)
+    return bool(is_number and 0 <= value <= most)
+
+
+def _is_one_of(value: object, names: tuple[str, ...]) -> bool:
+    return isinstance(value, str) and value in names
 
 
 def typed_option(name: str, text: str) -> object:

@@ -21,7 +21,8 @@ _SETTINGS = {
 
 def parse_layout(layout: str | None) -> dict[str, str]:
     settings = {}
-    for setting in re.sub(r"\s*([=,])\s*", r"\1", str(layout or "").lower()).replace(";", " ").split():
+    text = "" if layout is None else str(layout).lower()
+    for setting in re.sub(r"\s*([=,])\s*", r"\1", text).replace(";", " ").split():
         name, _, value = setting.partition("=")
         if name not in _SETTINGS or not re.fullmatch(_SETTINGS[name], value):
             raise InputError(f"'{setting}' is not part of a layout. {LAYOUT_HELP}.")

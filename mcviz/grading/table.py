@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from mcviz.core import runfile
 from mcviz.core.errors import InputError
 from mcviz.core.estimates import Estimates
+from mcviz.core.files import as_path, printable
 from mcviz.core.policies import CustomPolicy
 from mcviz.core.run import Run
 from mcviz.core.states import HIT, IN_BOOK, STATE_COUNT, STICK, Floats
@@ -61,10 +61,10 @@ class Table:
 def read_table(source: Any, layout: str | None = None) -> Table:
     """From a path, a dict, an array or a run. ``layout`` settles any part of how it is read."""
     asked = parse_layout(layout)
-    path = Path(os.path.expanduser(source)) if isinstance(source, str | os.PathLike) else None  # noqa: PTH111 (never raises)
-    if path and path.suffix.lower() == runfile.SUFFIX:
+    path = as_path(source) if isinstance(source, str | os.PathLike) else None
+    if path and runfile.is_run_file(path):
         source = Run(runfile.load_history(path))
-    name = path.name if path else "table"
+    name = printable(path.name) if path else "table"
     subject = f"Cannot read {name if path else 'the table'}"
     try:
         if isinstance(source, Run):

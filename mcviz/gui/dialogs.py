@@ -1,10 +1,12 @@
 """The few questions that the window asks."""
 
+import os
 from collections.abc import Callable
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from mcviz.grading import AmbiguousLayout
@@ -28,23 +30,39 @@ def ask_to_open(parent: QWidget, then: Callable[[str], object]) -> None:
     _open(dialog)
 
 
-def save_dialog(parent: QWidget, title: str, name: str, suffixes: list[str]) -> QFileDialog:
-    """The dialog adds the ending itself, so that it also asks before replacing the file of that name."""
-    dialog = QFileDialog(parent, title)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters([FILTERS[suffix] for suffix in suffixes])
-    dialog.setDefaultSuffix(suffixes[0])
-    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(Path(chosen.rstrip(")")).suffix))
-    dialog.selectFile(name)
-    return dialog
-
-
 def ask_to_save(
     parent: QWidget, title: str, name: str, suffixes: list[str], then: Callable[[str], object]
 ) -> None:
-    dialog = save_dialog(parent, title, name, suffixes)
-    dialog.fileSelected.connect(then)
+    """A name without one of these endings gets that of the chosen type. Not every system's dialog adds it."""
+    filters = {FILTERS[suffix]: suffix for suffix in suffixes}
+    dialog = QFileDialog(parent, title)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    dialog.selectFile(name)
+
+    def chosen(typed: str) -> None:
+        if Path(typed).suffix[1:].lower() in suffixes:
+            then(typed)
+            return
+        path = f"{typed.removesuffix('.')}.{filters.get(dialog.selectedNameFilter(), suffixes[0])}"
+        if os.path.lexists(path):
+            # The dialog has asked only about the name as it was typed.
+            QTimer.singleShot(0, parent, partial(_ask_to_replace, parent, path, then))
+        else:
+            then(path)
+
+    dialog.fileSelected.connect(chosen)
     _open(dialog)
+
+
+def _ask_to_replace(parent: QWidget, path: str, then: Callable[[str], object]) -> None:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Replace the file?", "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{Path(path).name} already exists. Replace it?")
+    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
+    box.setDefaultButton(QMessageBox.StandardButton.No)
+    box.button(QMessageBox.StandardButton.Yes).clicked.connect(lambda: then(path))
+    _open(box)
 
 
 def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], object]) -> None:

@@ -1,20 +1,23 @@
 """Figures as PNG, SVG, PDF, CSV and GIF, drawn by the screen's own code. No display is needed."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 import shiboken6
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF
-from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from mcviz.core.errors import InputError
-from mcviz.core.files import PathLike, write_whole
+from mcviz.core.files import PathLike
+from mcviz.core.outputs import write_output
 from mcviz.core.plots import PICTURE_SUFFIXES, Figure
 from mcviz.gui.drawing.base import Look
-from mcviz.gui.drawing.ink import paragraph
+from mcviz.gui.drawing.faults import failing_on_faults
+from mcviz.gui.drawing.ink import font, paragraph
 from mcviz.gui.drawing.sheet import Sheet
 
 _MARGIN, _CAPTION = 18, 44
@@ -34,7 +37,7 @@ def _paint(painter: QPainter, figure: Figure, look: Look) -> None:
     width, height = figure.size
     area = QRectF(_MARGIN, _MARGIN, width - 2 * _MARGIN, height - _MARGIN - _CAPTION - 6)
     painter.fillRect(QRectF(0, 0, width, height), QColor(look.theme.panel))
-    with _scratch_sheet() as sheet:
+    with failing_on_faults(), _scratch_sheet() as sheet:
         sheet.present(figure, look)
         sheet.arrange(area.width(), area.height())
         sheet.scene().prepareForPaint()
@@ -77,16 +80,24 @@ def _picture(figure: Figure, look: Look, suffix: str) -> bytes:
     device.setTitle(figure.caption)
     with QPainter(device) as painter:
         _paint(painter, figure, look)
-    return bytes(buffer.data().data())
+    content = bytes(buffer.data().data())
+    return _with_known_fonts(content) if suffix == ".svg" else content
+
+
+def _with_known_fonts(svg: bytes) -> bytes:
+    """Qt writes a name of its own, such as Sans Serif, for which a browser falls back on Times."""
+    drawn_in = re.sub(r"[^\w .-]", "", QFontInfo(font(12)).family())
+    families = f"""font-family="'{drawn_in}', Helvetica, Arial, sans-serif\""""
+    return re.sub(rb'font-family="[^"]*"', families.encode(), svg)
 
 
 def export_figure(figure: Figure, look: Look, path: PathLike) -> None:
     """The name's ending picks the format."""
     suffix = Path(path).suffix.lower()
     if suffix == ".csv" and figure.csv:
-        write_whole(path, figure.csv().encode())
+        write_output(path, figure.csv().encode())
     elif suffix in PICTURE_SUFFIXES:
-        write_whole(path, _picture(figure, look, suffix))
+        write_output(path, _picture(figure, look, suffix))
     else:
         endings = ", ".join(PICTURE_SUFFIXES) + " or .csv" * bool(figure.csv)
         raise InputError(f"Cannot export {path}: the name must end in {endings}.")
@@ -116,4 +127,4 @@ def write_gif(frames: list[tuple[QImage, int]], path: PathLike) -> None:
         loop=0,
         optimize=False,
     )
-    write_whole(path, content.getvalue())
+    write_output(path, content.getvalue())

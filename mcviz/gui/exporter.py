@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
 from mcviz.core.errors import InputError
-from mcviz.core.files import require_writable
+from mcviz.core.outputs import Kind, require_not_input, require_output
 from mcviz.core.plots import Figure
 from mcviz.gui.control.jobs import Job
 from mcviz.gui.export import export_figure, to_image, write_gif
@@ -76,20 +76,24 @@ class Exporter(QObject):
     def busy(self) -> bool:
         return self._timer.isActive() or self.job.running
 
-    def save(self, panel: Panel, path: str) -> None:
+    def save(self, panel: Panel, inputs: list[str], path: str) -> None:
         try:
+            require_not_input(path, inputs)
             export_figure(panel.figure(), self._model.look.unmarked(), path)
             self._exported(path)
         except InputError as error:
             self._model.complain(error)
 
     def copy(self, panel: Panel) -> None:
-        QGuiApplication.clipboard().setImage(to_image(panel.figure(), self._model.look.unmarked()))
-        self._model.tell(Notice("Copied to the clipboard."))
+        try:
+            QGuiApplication.clipboard().setImage(to_image(panel.figure(), self._model.look.unmarked()))
+            self._model.tell(Notice("Copied to the clipboard."))
+        except InputError as error:
+            self._model.complain(error)
 
     def animate(self, shots: Shots, path: str) -> None:
         try:
-            require_writable(path)
+            require_output(path, Kind.GIF)
         except InputError as error:
             self._model.complain(error)
             return
@@ -105,7 +109,12 @@ class Exporter(QObject):
 
     def _draw_next(self) -> None:
         if shot := next(self._shots, None):
-            self._frames.append((to_image(shot[0], self._look, scale=1), shot[1]))
+            try:
+                self._frames.append((to_image(shot[0], self._look, scale=1), shot[1]))
+            except InputError as error:
+                self.cancel()
+                self._model.complain(error)
+                return
             self._show_progress(Notice("Drawing the animation", False, ("Cancel", self.cancel), shot[0].done))
             return
         frames, path = self._frames, self._path

@@ -3,18 +3,25 @@
 import ctypes
 import gc
 import os
+import re
 import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mcviz.core.errors import InputError
+from mcviz.core.stopping import held_signals
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from mcviz.gui.window import Window
+
 _INSTALL = "On Debian or Ubuntu, ./run in a checkout installs Qt's libraries; docs/window.md lists them."
+_DISPLAY_LOST = re.compile("The (X11|Wayland) connection (broke|experienced a fatal error)")
 
 
 def application(offscreen: bool = False) -> "QApplication":
@@ -28,6 +35,8 @@ def application(offscreen: bool = False) -> "QApplication":
         raise InputError(f"Qt cannot be loaded: {error}. {_INSTALL}") from error
     if isinstance(existing := QApplication.instance(), QApplication):
         return existing
+    if existing:
+        raise InputError("This program has a Qt application without widgets. Make it a QApplication.")
     linux = sys.platform == "linux"
     if linux and not offscreen:
         _check_display(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)))
@@ -63,53 +72,89 @@ def _exit_if_fatal(kind: Any, context: object, message: str) -> None:
 
 def launch(subject: object = None) -> int:
     """Show the window until it closes, on a path, a history or a report. Returns the exit status."""
-    interrupted: list[int] = []
-    handlers: dict[signal.Signals, Callable[..., object] | int | None] = {}
     app = application()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        handlers[number] = signal.signal(number, lambda number, frame: interrupted.append(number))
-    switch_interval = sys.getswitchinterval()
-    try:
-        from PySide6.QtCore import QEvent, QTimer
+    with held_signals() as received:
+        from PySide6.QtCore import QEvent, QEventLoop, QTimer
 
         from mcviz.gui.window import Window
 
-        # Python in a worker (Gymnasium, or the compiler) must hand the interpreter back quickly.
-        sys.setswitchinterval(0.0005)
         window = Window()
-        window.show()
-        window.session.documents.present(subject)
-        gc.freeze()  # What is loaded by now lives for good, and would make each full collection a stutter.
+        # A loop of its own ends with this window, whatever other windows or loops the program has.
+        loop = QEventLoop()
+        window.closed.connect(loop.quit)
         # Python handles signals only while it runs, which this timer ensures.
         watch = QTimer(window, interval=100)
-        watch.timeout.connect(lambda: window.quit_now() if interrupted else None)
+        watch.timeout.connect(lambda: window.quit_now() if received else None)
         watch.start()
-        app.exec()
-        watch.stop()
+        try:
+            with _keeping_the_run(window):
+                window.show()
+                window.session.documents.present(subject)
+                with _tuned_for_smoothness():
+                    loop.exec()
+        finally:
+            watch.stop()
+            if window.isVisible():  # After an error, or because the calling program has ended all its loops.
+                window.quit_now()
         window.deleteLater()
-        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        app.sendPostedEvents(window, QEvent.Type.DeferredDelete)
+    return 128 + received[0] if received else 0
+
+
+@contextmanager
+def _tuned_for_smoothness() -> Iterator[None]:
+    usual = sys.getswitchinterval()
+    # Python in a worker (Gymnasium, or the compiler) must hand the interpreter back quickly.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()  # What is loaded by now lives for good, and would make each full collection a stutter.
+    try:
+        yield
     finally:
         gc.unfreeze()
-        sys.setswitchinterval(switch_interval)
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-    return 128 + interrupted[0] if interrupted else 0
+        sys.setswitchinterval(usual)
+
+
+@contextmanager
+def _keeping_the_run(window: "Window") -> Iterator[None]:
+    """When the display goes, Qt ends the process at once. Its last message is the only warning."""
+    from PySide6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+
+    def on_message(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg or _DISPLAY_LOST.match(message):
+            try:
+                problem = window.session.documents.keeper.shelve_everything()
+                kept = problem or "Any run is under File > Earlier runs."
+                print(f"Error: {message} {kept}", file=sys.stderr, flush=True)
+            finally:
+                os._exit(1)
+        if callable(previous):
+            previous(kind, context, message)
+        else:
+            print(message, file=sys.stderr)
+
+    previous = qInstallMessageHandler(on_message)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(previous)
 
 
 def show_subject(subject: Any, **options: Any) -> None:
     """``mcviz.show``. What cannot be read is raised here, before a window opens."""
     from mcviz import api
-    from mcviz.core.runfile import SUFFIX
+    from mcviz.core.runfile import is_run_file
     from mcviz.grading import Report
 
-    if isinstance(subject, str | os.PathLike) and Path(subject).suffix.lower() == SUFFIX:
+    if threading.current_thread() is not threading.main_thread():
+        raise InputError("mcviz.show must be called from the main thread, since Qt's windows live there.")
+    if isinstance(subject, str | os.PathLike) and is_run_file(subject):
         subject = api.load(subject)
     if isinstance(subject, api.Run):
         subject = subject.history
     elif not isinstance(subject, Report):
         subject = api.check(subject, **options)
-    if launch(subject):
-        raise KeyboardInterrupt
+    if status := launch(subject):
+        signal.raise_signal(status - 128)  # The run is safe now, and the signal was meant for the caller.
 
 
 def main() -> None:

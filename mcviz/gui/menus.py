@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
 
-from mcviz.gui import storage
+from mcviz.core import shelf
 from mcviz.gui.commands.command import Command, Menu
 from mcviz.gui.icons import icon
 from mcviz.gui.panel import Actions
@@ -71,11 +71,13 @@ class Menus:
     def _list_earlier(self) -> None:
         documents = self._session.documents
         in_memory = [
-            (storage.describe_run(run), partial(documents.adopt, run))
-            for run in reversed(documents.unshelved)
+            (shelf.describe_run(run), partial(documents.adopt, run))
+            for run in reversed(documents.keeper.unshelved)
         ]
         shelved = [
-            (storage.shelf_label(path), partial(documents.open, str(path))) for path in storage.shelved_runs()
+            (shelf.label_of(path), partial(documents.open, str(path)))
+            for path in shelf.shelved_runs()
+            if path != documents.keeper.draft
         ]
         self._list("Earlier runs", [*in_memory, *shelved])
 

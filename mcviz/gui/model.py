@@ -12,6 +12,7 @@ from mcviz.core import solver
 from mcviz.core.comparison import Comparison
 from mcviz.core.estimates import Estimates, estimates_of, exact_estimates
 from mcviz.core.exact import present_target, target_moves, target_of
+from mcviz.core.files import printable
 from mcviz.core.history import History
 from mcviz.core.lessons import Scene
 from mcviz.core.metrics import Score, scores
@@ -139,7 +140,7 @@ class Model(QObject):
         self.announce(Aspect.NOTICE)
 
     def complain(self, error: object) -> None:
-        self.tell(Notice(str(error), error=True))
+        self.tell(Notice(printable(str(error)), error=True))
 
     def take_over(self) -> None:
         self.taken_over.emit()

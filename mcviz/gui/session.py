@@ -5,7 +5,6 @@ from PySide6.QtCore import QObject
 from mcviz.core.figures import FIGURES
 from mcviz.core.learning import Mark
 from mcviz.core.states import INDEX, STATES
-from mcviz.gui import storage
 from mcviz.gui.control.documents import Documents
 from mcviz.gui.control.navigation import Navigation
 from mcviz.gui.control.playback import Playback
@@ -15,11 +14,12 @@ from mcviz.gui.control.training import Training
 from mcviz.gui.control.tutor import Tutor
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.pace import FULL_SPEED
+from mcviz.gui.settings import load_settings
 
 
 class Session:
     def __init__(self, parent: QObject) -> None:
-        self.settings = storage.load_settings()
+        self.settings = load_settings()
         self.model = model = Model(parent)
         self.playback = Playback(model)
         self.navigation = Navigation(model, self.playback)

@@ -1,5 +1,6 @@
 """The fields of a set-up. Only those that apply are shown, and what is impossible is explained in place."""
 
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QS
 
 from mcviz.core.errors import InputError
 from mcviz.core.methods import METHODS
-from mcviz.core.policies import CustomPolicy
+from mcviz.core.policies import CustomPolicy, Policy
 from mcviz.core.setup import COMMON_OPTIONS, Setup, applicable_options, make_setup, typed_option
 from mcviz.core.states import STATES
 from mcviz.grading import policy_from
@@ -79,6 +80,9 @@ class SetupForm(QWidget):
     def __init__(self, without: tuple[str, ...] = ()) -> None:
         super().__init__()
         self._without = without
+        self.files: list[str] = []
+        """The files that its policies were read from."""
+        self._custom: dict[str, CustomPolicy] = {}
         self.fields: dict[str, QComboBox | QLineEdit] = {}
         self.form = QFormLayout(horizontalSpacing=8, verticalSpacing=4)
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -115,7 +119,6 @@ class SetupForm(QWidget):
             {"dealt": "dealt"} | ({"uniform": "uniform"} if setup.kind.exploring_starts else states)
         ).items():
             starts.addItem(text, value)
-        self._custom: dict[str, CustomPolicy] = {}
         for name, field in self.fields.items():
             value = getattr(setup, name)
             if isinstance(field, QLineEdit):
@@ -130,13 +133,29 @@ class SetupForm(QWidget):
         """Begins from the method's defaults, keeping only what all methods share."""
         self._accept(make_setup(method, **{name: getattr(self.setup, name) for name in COMMON_OPTIONS}))
 
-    def _choose(self, field: QComboBox, value: str | CustomPolicy) -> None:
-        key = value if isinstance(value, str) else f"file {value.name}"
+    def _choose(self, field: QComboBox, value: Policy) -> None:
+        key = value if isinstance(value, str) else f"file {hash(value)}"
         if isinstance(value, CustomPolicy):
             self._custom[key] = value
         if field.findData(key) < 0:
             field.insertItem(0, str(value), key)
         field.setCurrentIndex(field.findData(key))
+
+    def _ask_for_policy(self) -> Policy:
+        field = self.fields["policy"]
+        assert isinstance(field, QComboBox)
+        assert self.setup.policy
+        # If no file comes of it, the list must not stay on this entry and ask again at every edit.
+        self._choose(field, self.setup.policy)
+        path, _ = QFileDialog.getOpenFileName(self, "Evaluate the policy in a table")
+        if not path:
+            return self.setup.policy
+        policy = policy_from(path)
+        if any(other.name == policy.name and other != policy for other in self._custom.values()):
+            policy = CustomPolicy(f"{Path(path).parent.name}/{policy.name}", policy.hit)
+        self.files.append(path)
+        self._choose(field, policy)
+        return policy
 
     def _applicable(self) -> tuple[str, ...]:
         return applicable_options(
@@ -160,8 +179,7 @@ class SetupForm(QWidget):
         try:
             options = {name: self._value(name) for name in self._applicable()}
             if options.get("policy") == _FROM_FILE:
-                path, _ = QFileDialog.getOpenFileName(self, "Evaluate the policy in a table")
-                options["policy"] = policy_from(path) if path else self.setup.policy
+                options["policy"] = self._ask_for_policy()
             self._accept(make_setup(self._method, **options))
         except InputError as error:
             self.problem.setText(str(error))

@@ -1,17 +1,18 @@
 """The main window: wiring, theme and closing."""
 
 import gc
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
-from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer
+from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
 from mcviz.core.setup import Setup
-from mcviz.gui import dialogs, storage
+from mcviz.gui import dialogs
 from mcviz.gui.commands import MENUS
 from mcviz.gui.commands.view import PAGES
 from mcviz.gui.control.jobs import stop_all_jobs
@@ -23,6 +24,7 @@ from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Panel
 from mcviz.gui.panels.notice import NoticeBar
 from mcviz.gui.session import Session
+from mcviz.gui.settings import save_settings
 from mcviz.gui.theme import THEMES, Theme
 from mcviz.gui.widgets import Switch, action_button, boxed, row
 from mcviz.gui.workspace import Workspace
@@ -31,11 +33,15 @@ _DESIGN_WIDTH, _DESIGN_HEIGHT = 1366, 768
 
 
 class Window(QMainWindow):
+    closed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("mcviz")
         self.setWindowIcon(application_icon())
         self.setAcceptDrops(True)
+        # Under mcviz.show the application may be someone else's, and must outlive this window.
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         # A collection that starts in a worker would destroy Qt objects on the wrong thread.
         self._collector = GarbageCollector(interval=0.25)
         self.session = Session(self)
@@ -129,8 +135,10 @@ class Window(QMainWindow):
     def export(self, name: str) -> None:
         panel = self._panel(name)
         suffixes = ["png", "svg", "pdf", *["csv"] * bool(panel.figure().csv)]
+        forms = self.workspace.setup.form, self.workspace.comparison_setup.form
+        inputs = [*self.session.documents.table_files, *(file for form in forms for file in form.files)]
         dialogs.ask_to_save(
-            self, f"Export: {panel.title}", name, suffixes, partial(self.exporter.save, panel)
+            self, f"Export: {panel.title}", name, suffixes, partial(self.exporter.save, panel, inputs)
         )
 
     def copy(self, name: str) -> None:
@@ -232,12 +240,15 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.training.halt()
-        problem = self.session.documents.shelve_everything()
+        problem = self.session.documents.keeper.shelve_everything()
         if problem and not self._interrupted and not dialogs.agrees_to_lose_run(self, problem):
             event.ignore()
             return
+        if problem and self._interrupted:
+            print(f"The run could not be kept. {problem}", file=sys.stderr)
+        self.session.documents.keeper.stop()
         self.session.settings.geometry = bytes(self.saveGeometry().data())
-        storage.save_settings(self.session.settings)
+        save_settings(self.session.settings)
         self.hide()
         self.exporter.cancel()
         self.session.navigation.stop()
@@ -245,3 +256,4 @@ class Window(QMainWindow):
         stop_all_jobs(self.model)
         self._collector.timer.stop()
         gc.enable()
+        self.closed.emit()

@@ -1,7 +1,7 @@
 import csv
 import json
 import os
-import signal
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,22 +10,7 @@ import pytest
 from PIL import Image
 
 import mcviz
-from mcviz.cli import main
 from tests.helpers import run_mcviz
-
-
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    """Runs a command line in this process, in an empty folder. Gives its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["mcviz", *line.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_train_prints_only_the_table_to_standard_output(command):
@@ -40,6 +25,32 @@ def test_solve_prints_the_known_returns(command):
     assert "-0.043113" in command("solve")[1]
     assert "-0.350111" in command("solve --policy stick-20")[1]
     assert "-0.025729" in command("solve --rules natural")[1]
+
+
+def test_train_and_solve_name_the_greedy_return_and_the_exploring_one(command):
+    for line in ("solve --epsilon 0.1", "train on-policy --episodes 10M"):
+        summary = command(line)[1]
+        assert re.search(r"-0\.04[34]\d+ greedy", summary)
+        assert re.search(r"-0\.0(79|80)\d+ ε-soft", summary)
+
+
+def test_train_says_what_its_error_is_of(command):
+    assert "(of V(soft 13 v 2) alone)" in command("train prediction --starts 13,2,1")[1]
+    assert "(RMS over 390 values)" in command("train exploring-starts --starts dealt")[1]
+    decaying = command("train on-policy --decay 100k --episodes 1.5M")[1]
+    assert "ε is now 0.05" in decaying
+    assert "against the best ε-soft policy for the present ε" in decaying
+
+
+def test_policies_of_one_name_are_told_apart_in_a_comparison(command):
+    for folder, policy in (("ann", "stick-15"), ("bob", "stick-18")):
+        Path(folder).mkdir()
+        mcviz.train("prediction", "200k", policy=policy).to_csv(f"{folder}/q.csv")
+    table = command(
+        "compare 'prediction policy=ann/q.csv' 'prediction policy=bob/q.csv' --episodes 9 --csv -"
+    )[1]
+    names = {row["setup"] for row in csv.DictReader(table.splitlines())}
+    assert names == {"Prediction, policy ann/q.csv", "Prediction, policy bob/q.csv"}
 
 
 def test_resuming_gives_the_same_file_as_never_stopping(command):
@@ -83,6 +94,8 @@ def test_compare_gives_the_numbers_of_the_api(command, qapp):
         ("resume run.mcviz --episodes 200 --csv run.mcviz", "named twice"),
         ("replay run.mcviz --episode 101", "no episode 101"),
         ("replay lost.mcviz --episode 1", "Cannot open"),
+        ("solve --csv ~nosuch/x", "no folder"),
+        ("replay ~nosuch/x --episode 1", "Cannot open"),
         ("figure 5.5 --out f.png", "not a figure"),
         ("figure 5.4 --out f.jpg", ".png, .svg, .pdf"),
     ],
@@ -105,18 +118,3 @@ def test_a_figure_needs_no_display(tmp_path):
 def test_commands_that_do_not_draw_load_no_qt():
     code = "import sys, mcviz.cli.app; mcviz.train('on-policy'); print('PySide6' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-def test_ctrl_c_saves_the_progress(command, monkeypatch):
-    advance = mcviz.Run.advance
-
-    def interrupted(run, episodes, progress):
-        return advance(
-            run, episodes, lambda done: (done > 10**6 and signal.raise_signal(signal.SIGINT), progress(done))
-        )
-
-    monkeypatch.setattr(mcviz.Run, "advance", interrupted)
-    status, _, errors = command("train on-policy --episodes 1T --out run.mcviz")
-    assert status == 130
-    assert f"Interrupted after {mcviz.load('run.mcviz').episodes:,} episodes" in errors

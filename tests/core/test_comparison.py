@@ -64,3 +64,12 @@ def test_progress_can_cancel():
 def test_impossible_comparisons_are_refused(setups, message):
     with pytest.raises(mcviz.InputError, match=message):
         mcviz.compare(setups)
+
+
+def test_set_ups_that_read_alike_get_different_names():
+    comparison = mcviz.compare(["on-policy epsilon=0.10000001", "on-policy", "prediction"], 10, 1)
+    assert [entry.name for entry in comparison.entries] == [
+        "On-policy control, ε 0.1 (set-up 1)",
+        "On-policy control, ε 0.1 (set-up 2)",
+        "Prediction, policy stick-20",
+    ]

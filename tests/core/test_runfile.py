@@ -108,11 +108,12 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch, failure)
     def fail(descriptor):
         raise failure
 
-    (path := tmp_path / "run.mcviz").write_bytes(b"old")
+    mcviz.train("prediction", 3).save(path := tmp_path / "run.mcviz")
+    old = path.read_bytes()
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises((mcviz.InputError, KeyboardInterrupt)):
         mcviz.train("prediction", 5).save(path)
-    assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(path, b"old")]
+    assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(path, old)]
 
 
 def test_saving_through_a_link_keeps_the_link_and_the_permissions(tmp_path):

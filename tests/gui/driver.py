@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
 
 from mcviz.core.states import INDEX
 from mcviz.gui.control.jobs import Job, Worker
@@ -99,11 +99,23 @@ class Driver:
         if not QApplication.activeModalWidget():
             self.activate()
 
-    def answer_dialog(self, path):
+    def answer_dialog(self, path, replace=None):
+        """Type a name. ``replace`` answers the question that follows if the file exists."""
         self.until(lambda: isinstance(QApplication.activeModalWidget(), QFileDialog))
         field = QApplication.activeModalWidget().findChild(QLineEdit, "fileNameEdit")
         field.setText(str(path))
+        answered, asking = [], QTimer(interval=5)
+
+        def answer():
+            if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+                answered.append(True)
+                box.button(QMessageBox.StandardButton["Yes" if replace else "No"]).click()
+
+        asking.timeout.connect(answer)
+        asking.start()
         QTest.keyClick(field, Qt.Key.Key_Return)
+        self.until(lambda: replace is None or answered, seconds=5)
+        asking.stop()
         self.activate()
         self.settle()
 

@@ -1,15 +1,20 @@
 import json
+import os
 import re
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication, QLabel, QListWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QListWidget
 
 import mcviz
-from mcviz.gui import dialogs, storage
+from mcviz.core import shelf
+from mcviz.gui import dialogs
+from mcviz.gui.control import keeper
 from mcviz.gui.panels import notice
 from tests.gui.driver import rest
+from tests.gui.sight import find, pixels, prose, words
 
 SAMPLES = Path(__file__).parents[1] / "grading" / "samples"
 
@@ -77,11 +82,131 @@ def test_damaged_settings_give_the_defaults(reopen, home, content):
     assert reopen().model.look.theme.name == "light"
 
 
-def test_the_shelf_keeps_the_newest_runs(monkeypatch):
-    monkeypatch.setattr(storage, "SHELF_SIZE", 2)
-    for episodes in (1, 2, 3):
-        storage.shelve(mcviz.train("prediction", episodes).history)
-    assert [mcviz.load(path).episodes for path in storage.shelved_runs()] == [3, 2]
+def test_the_open_run_has_one_draft_which_gives_way_to_the_finished_run(reopen, monkeypatch):
+    monkeypatch.setattr(keeper, "DRAFT_EVERY_MS", 20)
+    app = reopen()
+    for episodes in (100, 200):
+        app.train_to(episodes)
+        label = f"Exploring starts, seed 0, {episodes} episodes"
+        app.until(lambda label=label: list(map(shelf.label_of, shelf.shelved_runs())) == [label])
+    app.press("N", "Ctrl+R")
+    app.settle()
+    assert len(shelf.shelved_runs()) == 1
+
+
+def test_saving_over_another_run_puts_that_under_earlier_runs(app, tmp_path):
+    mcviz.train("prediction", 900).save(tmp_path / "lecture.mcviz")
+    app.train_to(500)
+    app.press("Ctrl+S")
+    app.answer_dialog(tmp_path / "lecture", replace=True)
+    assert mcviz.load(tmp_path / "lecture.mcviz").episodes == 500
+    assert "900 episodes) is under File > Earlier runs" in app.window.notice.text.text()
+    app.pick(app.window.menus.submenus["Earlier runs"])
+    app.settle()
+    assert app.model.history.episodes == 900
+
+
+def test_a_file_is_not_replaced_unasked_because_its_ending_was_left_out(app, tmp_path):
+    mcviz.train("prediction", 900).save(tmp_path / "eps0.1.mcviz")
+    app.train_to(500)
+    app.press("Ctrl+S")
+    app.answer_dialog(tmp_path / "eps0.1", replace=False)
+    assert [mcviz.load(path).episodes for path in tmp_path.iterdir()] == [900]
+
+
+@pytest.mark.parametrize("name", ["lecture", "eps0.1"])
+def test_a_dialog_that_adds_no_ending_still_gives_files_that_open(app, tmp_path, name):
+    def answer_as_gnome_does(kind=None):
+        dialog = QApplication.activeModalWidget()
+        dialog.selectNameFilter(kind or dialog.nameFilters()[0])
+        dialog.fileSelected.emit(str(tmp_path / name))
+        dialog.reject()
+        app.activate()
+        app.settle()
+
+    app.train_to(500)
+    app.press("Ctrl+S")
+    answer_as_gnome_does()
+    app.menu("export maps")
+    answer_as_gnome_does("PDF (*.pdf)")
+    assert sorted(path.name for path in tmp_path.iterdir()) == [f"{name}.mcviz", f"{name}.pdf"]
+
+
+def test_a_run_is_known_by_its_content(app, tmp_path):
+    mcviz.train("on-policy", 50_000).save(path := tmp_path / "eps0.1")
+    app.drop(path)
+    assert (app.model.history.episodes, app.model.report) == (50_000, None)
+    assert mcviz.check(path).kind == "q"
+
+
+def test_an_export_replaces_neither_the_open_table_nor_someone_elses_sheet(app, tmp_path):
+    mcviz.train("on-policy", 50_000).to_csv(tmp_path / "open.csv")
+    (tmp_path / "marks.csv").write_text("name,mark\n")
+    app.drop(tmp_path / "open.csv")
+    for name, message in (("open.csv", "it is an input"), ("marks.csv", "Will not overwrite")):
+        before = (tmp_path / name).read_bytes()
+        app.menu("export maps")
+        app.answer_dialog(tmp_path / name, replace=True)
+        assert message in app.window.notice.text.text()
+        assert (tmp_path / name).read_bytes() == before
+
+
+def test_each_panels_numbers_can_be_exported_twice(app, tmp_path):
+    app.train_to(500)
+    for name in ("maps", "curves", "update", "inspector"):
+        for replace in (None, True):
+            app.menu(f"export {name}")
+            app.answer_dialog(tmp_path / f"{name}.csv", replace)
+            assert app.window.notice.text.text() == f"Exported {name}.csv."
+
+
+@pytest.mark.parametrize("keys", [[], ["Ctrl+D"]], ids=["light", "dark"])
+def test_the_file_dialog_can_be_read(app, keys):
+    app.press(*keys, "Ctrl+O")
+    dialog = QApplication.activeModalWidget()
+    dialog.setDirectory(str(SAMPLES))
+    app.until(lambda: "long.csv" in prose(dialog))
+    picture = pixels(dialog).mean(axis=-1)
+    for text in ("long.csv", "Name", "Computer"):
+        word = find(words(dialog), text)
+        assert (
+            np.ptp(picture[round(word.y) - 4 : round(word.y) + 4, round(word.x) - 12 : round(word.x) + 12])
+            > 100
+        )
+    dialog.reject()
+
+
+def test_policy_files_can_be_chosen_again_and_are_told_apart(app, tmp_path, monkeypatch):
+    def from_file(path):
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+        app.set_option("policy", "from a file…")
+
+    for folder, policy in (("ann", "stick-15"), ("bob", "stick-18")):
+        (tmp_path / folder).mkdir()
+        mcviz.train("prediction", "200k", policy=policy).to_csv(tmp_path / folder / "q.csv")
+    app.set_method("prediction")
+    field, chosen = app.space.setup.form.fields["policy"], {}
+    for folder in ("ann", "bob"):
+        from_file(tmp_path / folder / "q.csv")
+        chosen[field.currentText()] = app.model.setup.policy
+    assert list(chosen) == ["q.csv", "bob/q.csv"]
+    from_file(tmp_path / "missing.csv")
+    assert field.currentText() == "bob/q.csv"
+    app.set_option("policy", "optimal")
+    for text, policy in chosen.items():
+        app.set_option("policy", field.itemData(field.findText(text)))
+        assert (app.model.setup.policy, app.space.setup.form.problem.isVisible()) == (policy, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_file_whose_name_is_not_utf_8_opens_and_loses_no_settings(reopen, tmp_path):
+    (path := tmp_path / os.fsdecode(b"M\xfcller.csv")).write_bytes((SAMPLES / "long.csv").read_bytes())
+    app = reopen()
+    app.session.documents.present(str(path))
+    app.settle()
+    app.press("Ctrl+D")
+    assert "M?ller.csv" in prose(app.space.report)
+    assert reopen().model.look.theme.name == "dark"
 
 
 def test_a_students_table_is_shown_graded_and_plays_hands(app):

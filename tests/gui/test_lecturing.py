@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QMenuBar
 import mcviz
 from mcviz.core.figures import compute_figure
 from mcviz.gui.commands.command import PANELS
+from mcviz.gui.drawing import felt
 from tests.gui.driver import rest
+from tests.gui.sight import prose
 
 
 def test_a_figure_is_one_click_away_and_follows_its_seed(app):
@@ -155,7 +157,7 @@ def test_every_control_has_a_name_and_a_tooltip_and_the_window_fits_a_small_scre
     assert [control for control in controls if not (control.accessibleName() and control.toolTip())] == []
     for page in "123":
         app.press(f"Ctrl+{page}")
-        assert app.window.minimumSizeHint().width() <= 1280
+        assert app.window.minimumSizeHint().width() <= 1024
         assert app.window.minimumSizeHint().height() <= 700
 
 
@@ -202,3 +204,26 @@ def test_copying_and_animating(app, tmp_path):
         with Image.open(tmp_path / f"{name}.gif") as animation:
             assert animation.n_frames >= least
     assert app.model.position == 30
+
+
+def test_an_svg_names_fonts_that_a_browser_knows(app, tmp_path):
+    app.menu("export maps")
+    app.answer_dialog(tmp_path / "maps.svg")
+    (families,) = {part.get("font-family") for part in ElementTree.parse(tmp_path / "maps.svg").iter()} - {
+        None
+    }
+    assert families.endswith(", Helvetica, Arial, sans-serif")
+    assert "Sans Serif" not in families
+
+
+def test_an_error_while_painting_is_shown_fails_tests_and_spoils_no_export(app, qtbot, monkeypatch, tmp_path):
+    app.train_to(100)
+    with qtbot.captureExceptions() as caught:
+        monkeypatch.setattr(felt, "draw_card", lambda *_: 1 / 0)
+        for _ in range(2):
+            assert "could not be drawn, which is a fault in mcviz. ZeroDivisionError" in prose(app.space.hand)
+    assert [kind for kind, _, _ in caught] == [ZeroDivisionError]
+    app.menu("export hand")
+    app.answer_dialog(tmp_path / "hand.png")
+    assert "could not be drawn" in app.window.notice.text.text()
+    assert not list(tmp_path.iterdir())

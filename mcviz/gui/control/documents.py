@@ -4,18 +4,20 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from mcviz.core.errors import InputError
+from mcviz.core import shelf
+from mcviz.core.files import printable
 from mcviz.core.history import History
-from mcviz.core.runfile import SUFFIX, load_history, save_history
+from mcviz.core.runfile import is_run_file, load_history
 from mcviz.core.setup import Setup
 from mcviz.core.states import INDEX
 from mcviz.grading import AmbiguousLayout, Report, grade, read_table
-from mcviz.gui import storage
 from mcviz.gui.control.jobs import Job
+from mcviz.gui.control.keeper import Keeper
 from mcviz.gui.control.navigation import Navigation
 from mcviz.gui.control.playback import Playback
 from mcviz.gui.control.training import Training
 from mcviz.gui.model import Aspect, Model, Notice
+from mcviz.gui.settings import Settings
 
 _RECENT_FILES = 8
 
@@ -27,15 +29,13 @@ class Documents:
         playback: Playback,
         navigation: Navigation,
         training: Training,
-        settings: storage.Settings,
+        settings: Settings,
     ) -> None:
         self._model, self._playback, self._navigation, self._training = model, playback, navigation, training
         self._settings = settings
         self.job = Job(model)
-        self.unshelved: list[History] = []
-        """Replaced runs that are not yet safely on the disk."""
+        self.keeper = Keeper(model)
         self.ask_layout: Callable[[AmbiguousLayout], None] = model.complain
-        self._expendable: History | None = None
         self._table_source: Any = None
 
     def change_setup(self, setup: Setup) -> None:
@@ -49,13 +49,7 @@ class Documents:
         model = self._model
         self.job.cancel()
         self._clear()
-        if earlier := self._worth_keeping():
-            self.unshelved.append(earlier)
-            self._write(
-                lambda: storage.shelve(earlier),
-                lambda: self.unshelved.remove(earlier),
-                " Your earlier run is under File > Earlier runs only until you quit.",
-            )
+        if earlier := self.keeper.make_way_for(history, expendable):
             offer = ("Bring it back", lambda: self.adopt(earlier))
             model.tell(
                 Notice(
@@ -64,7 +58,6 @@ class Documents:
             )
         model.history, model.before_latest, model.setup_is_valid = history, None, True
         model.limit = max(model.limit, history.episodes)
-        self._expendable = history if expendable else None
         if start := history.setup.start_state:
             model.set_look(Aspect.SELECTION, selected=INDEX[start])
         self._navigation.latest()
@@ -82,7 +75,7 @@ class Documents:
             self._offer_last_run()
 
     def open(self, path: str) -> None:
-        if Path(path).suffix.lower() != SUFFIX:
+        if not is_run_file(path):
             self.check(path)
             return
 
@@ -97,11 +90,21 @@ class Documents:
     def save(self, path: str) -> None:
         history = self._model.history
 
-        def saved() -> None:
+        def saved(displaced: shelf.Displaced | None) -> None:
             self._remember(path)
-            self._model.tell(Notice(f"Saved {history.episodes:,} episodes as {Path(path).name}."))
+            text = f"Saved {history.episodes:,} episodes as {Path(path).name}."
+            if displaced:
+                held = shelf.describe_run(displaced.history)
+                text += f" The run that it held ({held}) is under File > Earlier runs."
+            self._model.tell(Notice(text))
 
-        self._write(lambda: save_history(history, path), saved)
+        # Each save has a job of its own, since a later one must not silence an earlier one's failure.
+        Job(self._model).start(lambda worker: shelf.save_run(history, path), saved)
+
+    @property
+    def table_files(self) -> list[str]:
+        """The file of the table that is open, if there is one."""
+        return [self._table_source] if isinstance(self._table_source, str) else []
 
     def check(self, source: Any, layout: str | None = None, rules: str = "sab") -> None:
         """Grade a student's table and show it. The run stays as it is underneath."""
@@ -143,22 +146,9 @@ class Documents:
             self._navigation.latest()
 
     def _offer_last_run(self) -> None:
-        for path in storage.shelved_runs()[:1]:
+        for path in shelf.shelved_runs()[:1]:
             offer = ("Open it", lambda path=path: self.open(str(path)))
-            self._model.tell(Notice(f"Last time: {storage.shelf_label(path)}.", offer=offer, lasting=True))
-
-    def shelve_everything(self) -> InputError | None:
-        """On quitting. Returns why a run could not be kept, if one could not."""
-        try:
-            for history in filter(None, [*self.unshelved, self._worth_keeping()]):
-                storage.shelve(history)
-        except InputError as error:
-            return error
-        return None
-
-    def _worth_keeping(self) -> History | None:
-        history = self._model.history
-        return history if history.episodes and history is not self._expendable else None
+            self._model.tell(Notice(f"Last time: {shelf.label_of(path)}.", offer=offer, lasting=True))
 
     def _clear(self) -> None:
         model = self._model
@@ -169,15 +159,8 @@ class Documents:
         self._playback.load(None)
         model.announce(Aspect.LAYOUT | Aspect.STATUS)
 
-    def _write(self, write: Callable[[], None], then: Callable[[], object], if_failed: str = "") -> None:
-        # Each write has a job of its own, since a later one must not silence an earlier one's failure.
-        Job(self._model).start(
-            lambda worker: write(),
-            lambda _: then(),
-            failed=lambda error: self._model.complain(f"{error}{if_failed}"),
-        )
-
     def _remember(self, path: str) -> None:
         full = Path(path).absolute()
-        if full not in storage.shelved_runs():
+        # Settings are JSON, which cannot hold a name that is not Unicode.
+        if full not in shelf.shelved_runs() and printable(str(full)) == str(full):
             self._settings.recent = list(dict.fromkeys([str(full), *self._settings.recent]))[:_RECENT_FILES]

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from mcviz.core.plots import Plot
+from mcviz.gui.drawing.faults import guarded
 from mcviz.gui.drawing.ink import Writer, rounded, text_width
 from mcviz.gui.theme import Theme
 
@@ -73,6 +74,7 @@ class Drawing(pg.GraphicsWidget, Generic[PlotType]):
     def boundingRect(self) -> QRectF:
         return QRectF(self.rect())
 
+    @guarded
     def paint(self, painter: QPainter, *_: Any) -> None:
         area = self.rect()
         if area.width() > 40 and area.height() > 30:

@@ -12,7 +12,12 @@ from mcviz.core.plots import Chart, Series
 from mcviz.core.states import Floats
 from mcviz.core.wording import plain
 from mcviz.gui.drawing.base import Drawing, Look
+from mcviz.gui.drawing.faults import guarded
 from mcviz.gui.drawing.ink import LEFT, RIGHT, Writer, paragraph, pen, size_to_fit, text_width, translucent
+
+
+class _Curve(pg.PlotCurveItem):
+    paint = guarded(pg.PlotCurveItem.paint)
 
 
 class ChartDrawing(Drawing[Chart]):
@@ -24,7 +29,7 @@ class ChartDrawing(Drawing[Chart]):
         super().__init__()
         self._view = pg.ViewBox(self, enableMouse=False, enableMenu=False, defaultPadding=0)
         self._view.disableAutoRange()
-        self._curves: list[pg.PlotCurveItem] = []
+        self._curves: list[_Curve] = []
         self._framing: object = None
 
     def present(self, plot: Chart, look: Look) -> None:
@@ -41,7 +46,7 @@ class ChartDrawing(Drawing[Chart]):
         outlines = [self._band(series) for series in plot.series if series.band]
         outlines += [self._line(series) for series in plot.series]
         while len(self._curves) < len(outlines):
-            self._curves.append(pg.PlotCurveItem(antialias=True, connect="finite"))
+            self._curves.append(_Curve(antialias=True, connect="finite"))
             self._view.addItem(self._curves[-1], ignoreBounds=True)
         for index, curve in enumerate(self._curves):
             curve.setVisible(index < len(outlines))

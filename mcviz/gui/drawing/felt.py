@@ -13,7 +13,7 @@ from mcviz.core.storyboard import Frame
 from mcviz.core.wording import plain
 from mcviz.gui.drawing.base import Drawing
 from mcviz.gui.drawing.cards import HEIGHT, WIDTH, draw_card, face_of
-from mcviz.gui.drawing.ink import LEFT, Writer, paragraph, pen, rounded, size_to_fit
+from mcviz.gui.drawing.ink import LEFT, Writer, paragraph, pen, restoring, rounded, size_to_fit
 from mcviz.gui.theme import DARK_INK, SPOTLIGHT
 
 _CHALK, _PALE_CHALK = "#ffffff", "#b9dfcf"
@@ -93,26 +93,25 @@ class FeltDrawing(Drawing[Felt]):
             arrival = (
                 1.0 if index < settled else min((self.plot.progress - delay) / (1.0 if settled else 0.55), 1)
             )
-            painter.save()
-            if index >= len(cards) or arrival <= 0:
-                painter.translate(home)
-                rounded(
-                    painter,
-                    QRectF(-WIDTH / 2 * scale, -HEIGHT / 2 * scale, WIDTH * scale, HEIGHT * scale),
-                    6,
-                    None,
-                    pen("#40ffffff", 1.5, True),
-                )
-            else:
-                to_go = 1 - _EASE.valueForProgress(arrival)
-                painter.translate(
-                    home + (QPointF(row.width() + WIDTH * scale, -row.height() / 2) - home) * to_go
-                )
-                painter.rotate(35 * to_go)
-                turn = self._hole_turn() if name == "Dealer" and index == 1 else 1.0
-                painter.scale(scale * max(abs(turn), 0.02), scale)
-                draw_card(painter, face_of(cards[index], looks, f"{name} {index}") if turn > 0 else None)
-            painter.restore()
+            with restoring(painter):
+                if index >= len(cards) or arrival <= 0:
+                    painter.translate(home)
+                    rounded(
+                        painter,
+                        QRectF(-WIDTH / 2 * scale, -HEIGHT / 2 * scale, WIDTH * scale, HEIGHT * scale),
+                        6,
+                        None,
+                        pen("#40ffffff", 1.5, True),
+                    )
+                else:
+                    to_go = 1 - _EASE.valueForProgress(arrival)
+                    painter.translate(
+                        home + (QPointF(row.width() + WIDTH * scale, -row.height() / 2) - home) * to_go
+                    )
+                    painter.rotate(35 * to_go)
+                    turn = self._hole_turn() if name == "Dealer" and index == 1 else 1.0
+                    painter.scale(scale * max(abs(turn), 0.02), scale)
+                    draw_card(painter, face_of(cards[index], looks, f"{name} {index}") if turn > 0 else None)
 
     def _hole_turn(self) -> float:
         """From -1, face down, to 1, face up."""

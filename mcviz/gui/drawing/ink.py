@@ -1,5 +1,7 @@
 """Small helpers for drawing text and lines. Text is always plain, whoever typed it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -22,6 +24,15 @@ def font(size: int, bold: bool = False) -> QFont:
 def pen(colour: str, width: float = 1.0, dashed: bool = False) -> QPen:
     style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.BevelJoin)
+
+
+@contextmanager
+def restoring(painter: QPainter) -> Iterator[None]:
+    painter.save()
+    try:
+        yield
+    finally:
+        painter.restore()
 
 
 def translucent(colour: str, opacity: float) -> str:
@@ -62,11 +73,10 @@ class Writer:
         return width
 
     def turned(self, x: float, y: float, text: str, degrees: float) -> None:
-        self._painter.save()
-        self._painter.translate(x, y)
-        self._painter.rotate(degrees)
-        self(0, 0, text)
-        self._painter.restore()
+        with restoring(self._painter):
+            self._painter.translate(x, y)
+            self._painter.rotate(degrees)
+            self(0, 0, text)
 
 
 def paragraph(

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mcviz.core.counts import short_count
+from mcviz.gui.drawing.faults import guarded
 from mcviz.gui.drawing.ink import Writer, pen, rounded
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Actions, Watcher
@@ -33,28 +34,33 @@ class Track(QWidget):
             self.width() - 2 * self._inset()
         )
 
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect())
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._paint(painter)
+
+    @guarded
+    def _paint(self, painter: QPainter) -> None:
         model, theme = self._model, self._model.look.theme
         size, y = theme.px(11), theme.px(10)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for episode, colour in (
-                (10 ** self._decades(), theme.line),
-                (model.history.episodes, theme.faint),
-                (model.position, theme.accent),
-            ):
-                rounded(
-                    painter, QRectF(self._inset(), y - 3, self.x_of(episode) - self._inset(), 6), 3, colour
-                )
-            write = Writer(painter, size, theme.muted)
-            for power in range(int(self._decades() + 1e-9) + 1):
-                x = self.x_of(10**power)
-                painter.fillRect(QRectF(round(x), y + 5, 1, 3), QColor(theme.faint))
-                write(x, y + 1.5 * size, short_count(10**power))
-            if model.history.episodes:
-                painter.setPen(pen(theme.accent, 2.5))
-                painter.setBrush(QColor(theme.panel))
-                painter.drawEllipse(QPointF(self.x_of(model.position), y), 0.65 * size, 0.65 * size)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for episode, colour in (
+            (10 ** self._decades(), theme.line),
+            (model.history.episodes, theme.faint),
+            (model.position, theme.accent),
+        ):
+            rounded(painter, QRectF(self._inset(), y - 3, self.x_of(episode) - self._inset(), 6), 3, colour)
+        write = Writer(painter, size, theme.muted)
+        for power in range(int(self._decades() + 1e-9) + 1):
+            x = self.x_of(10**power)
+            painter.fillRect(QRectF(round(x), y + 5, 1, 3), QColor(theme.faint))
+            write(x, y + 1.5 * size, short_count(10**power))
+        if model.history.episodes:
+            painter.setPen(pen(theme.accent, 2.5))
+            painter.setBrush(QColor(theme.panel))
+            painter.drawEllipse(QPointF(self.x_of(model.position), y), 0.65 * size, 0.65 * size)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

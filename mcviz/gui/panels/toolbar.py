@@ -16,7 +16,7 @@ from mcviz.gui.panel import Actions, Watcher
 from mcviz.gui.widgets import STRETCH, action_button, boxed, column, combo, label, row
 
 _MOST_STANDINGS = 4
-_FULL_WIDTH, _LEAST_WIDTH = 1300, 1000
+_CONTROLS_WIDTH, _STANDING_WIDTH, _LEAST_WIDTH = 800, 120, 1000
 
 
 class Standing(NamedTuple):
@@ -108,8 +108,8 @@ class Toolbar(Watcher):
         self.refresh()
 
     def refresh(self) -> None:
-        model = self.model
-        roomy = self.width() >= model.look.theme.px(_FULL_WIDTH)
+        model, shown = self.model, standings(self.model)
+        roomy = self.width() >= model.look.theme.px(_CONTROLS_WIDTH + _STANDING_WIDTH * len(shown))
         self.method.setCurrentIndex(self.method.findData(model.setup.method))
         self.pace.setCurrentIndex(model.pace)
         self.train.setMinimumWidth(model.look.theme.px(100))
@@ -118,7 +118,6 @@ class Toolbar(Watcher):
         self.reset.setVisible(not model.presenting)
         self._pace_label.setVisible(roomy and not model.presenting)
         self._figures.setSpacing(22 if roomy else 12)
-        shown = standings(model)
         for place, box in enumerate(self._boxes):
             box.setVisible(place < len(shown))
         for (figure, name), standing in zip(self._standings, shown, strict=False):

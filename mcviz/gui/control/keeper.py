@@ -1,0 +1,82 @@
+"""Keeping runs under Earlier runs: those that are replaced, and the open one as it grows."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+
+from mcviz.core import shelf
+from mcviz.core.errors import InputError
+from mcviz.core.history import History
+from mcviz.gui.control.jobs import Job
+from mcviz.gui.model import Model
+
+DRAFT_EVERY_MS = 10_000
+
+
+class Keeper(QObject):
+    def __init__(self, model: Model) -> None:
+        super().__init__(model)
+        self._model = model
+        self.unshelved: list[History] = []
+        """Replaced runs that are not yet safely on the disk."""
+        self.draft: Path | None = None
+        """Where the open run was last written, against a crash or a power cut."""
+        self._expendable: History | None = None
+        self._drafted = model.history
+        self._job = Job(model)
+        self._timer = QTimer(self, interval=DRAFT_EVERY_MS)
+        self._timer.timeout.connect(self._write_draft)
+        self._timer.start()
+
+    def make_way_for(self, history: History, expendable: bool) -> History | None:
+        """Shelve the open run, and return it; unless it is not worth keeping."""
+        earlier, draft = self._worth_keeping(), self._finished_draft()
+        self.draft, self._drafted = None, history
+        self._expendable = history if expendable else None
+        if earlier:
+            self.unshelved.append(earlier)
+            # Each write has a job of its own, since a later one must not silence an earlier one's failure.
+            Job(self._model).start(
+                lambda worker: shelf.shelve(earlier, draft),
+                lambda _: self.unshelved.remove(earlier),
+                failed=lambda error: self._model.complain(
+                    f"{error} Your earlier run is under File > Earlier runs only until you quit."
+                ),
+            )
+        return earlier
+
+    def shelve_everything(self) -> InputError | None:
+        """On quitting. Returns why a run could not be kept, if one could not."""
+        try:
+            for history in self.unshelved:
+                shelf.shelve(history)
+            if present := self._worth_keeping():
+                shelf.shelve(present, self._finished_draft())
+        except InputError as error:
+            return error
+        return None
+
+    def stop(self) -> None:
+        self._timer.stop()
+
+    def _worth_keeping(self) -> History | None:
+        history = self._model.history
+        return history if history.episodes and history is not self._expendable else None
+
+    def _finished_draft(self) -> Path | None:
+        self._job.wait()
+        return self.draft
+
+    def _write_draft(self) -> None:
+        history = self._model.history
+        if history is self._drafted or self._job.running:
+            return
+
+        def write(worker: object) -> None:
+            # The very same run may be there already, and is then no draft to be replaced.
+            if not shelf.place_for(history).exists():
+                self.draft = shelf.shelve(history, self.draft)
+            self._drafted = history
+
+        # A failure need not break into a lecture: it is reported when the run is replaced, or at quitting.
+        self._job.start(write, failed=lambda error: None)
