@@ -29,3 +29,9 @@ def short_count(count: float) -> str:
     rounded = float(f"{count:.3g}")
     suffix = next((suffix for suffix, scale in reversed(_SUFFIXES.items()) if rounded >= scale), "")
     return f"{rounded / _SUFFIXES[suffix]:g}{suffix}"
+
+
+def exact_count(count: int) -> str:
+    """Short where that loses nothing: 100k, but 123,456."""
+    short = short_count(count)
+    return short if parse_count(short, least=0) == count else f"{count:,}"

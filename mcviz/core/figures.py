@@ -113,7 +113,7 @@ def figure_5_3(seed: int, episodes: int = 10_000) -> Iterator[Figure]:
         ],
         f"Figure 5.3. Off-policy estimates of stick-20's value on {_SOFT_13} "
         f"(exactly {plain(exact, 7)}) from random play, averaged over {_SOFT_13_RUNS} runs; seed {seed}. "
-        "So few runs scatter about the theory, since a rare large ratio outweighs all the rest.",
+        "One rare, large ratio can pull the mean of so few runs far from the theory.",
         partial(_episode_csv, counts, {"ordinary": ordinary, "weighted": weighted}),
     )
 

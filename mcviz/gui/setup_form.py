@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
+from mcviz.core.counts import exact_count
 from mcviz.core.errors import InputError
 from mcviz.core.methods import METHODS
 from mcviz.core.policies import CustomPolicy, Policy
@@ -122,7 +123,8 @@ class SetupForm(QWidget):
         for name, field in self.fields.items():
             value = getattr(setup, name)
             if isinstance(field, QLineEdit):
-                field.setText("" if value is None else str(value).removesuffix(".0"))
+                text = exact_count(value) if name == "decay" and value else str(value).removesuffix(".0")
+                field.setText("" if value is None else text)
             elif value is not None:
                 self._choose(field, value)
         self._method = setup.method

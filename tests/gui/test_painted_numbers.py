@@ -37,7 +37,7 @@ def test_the_header_fits_a_small_projector(reopen):
     app = reopen(size=(1024, 768))
     app.open_run(mcviz.train("off-policy-control", "10M"))
     assert app.window.width() == 1024
-    assert standing(app, "a hand, behaviour") == "−0.3942"
+    assert standing(app, "behaviour") == "−0.3942"
     assert standing(app, "episodes") == "10,000,000"
 
 

@@ -76,10 +76,15 @@ class ChartDrawing(Drawing[Chart]):
         outline = {"x": np.concatenate([x, x[::-1]]), "y": np.concatenate([low, high[::-1]])}
         return {**outline, "pen": None, "brush": brush, "fillLevel": "enclosed", "connect": "all"}
 
+    def _legend_width(self, size: int) -> float:
+        return sum(text_width(series.name, size) + 3 * size for series in self.plot.series if series.name)
+
     def _legend_fits_beside_title(self) -> bool:
         size = self.px(11)
-        legend = sum(text_width(series.name, size) + 3 * size for series in self.plot.series if series.name)
-        return bool(legend + text_width(self.plot.title, self.px(12), True) + size < self.rect().width())
+        return bool(
+            self._legend_width(size) + text_width(self.plot.title, self.px(12), True) + size
+            < self.rect().width()
+        )
 
     def _frame(self) -> QRectF:
         size = self.px(11)
@@ -154,6 +159,10 @@ class ChartDrawing(Drawing[Chart]):
 
     def _draw_legend(self, painter: QPainter, right: float, y: float) -> None:
         size = self.px(11)
+        if self._legend_width(size) > right:
+            right = self.rect().width() - 2
+        while size > 7 and self._legend_width(size) > right + size:
+            size -= 1
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for series in reversed([series for series in self.plot.series if series.name]):
             right -= Writer(painter, size, self.theme.muted)(right, y, series.name, RIGHT) + 0.4 * size

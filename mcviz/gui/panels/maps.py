@@ -20,7 +20,7 @@ MODES = {
 }
 
 
-def maps_figure(model: Model, stacked: bool = False) -> Figure:
+def maps_figure(model: Model, stacked: bool = False, key_width: float = 0.33) -> Figure:
     view, estimates = model.view, model.estimates
     exact = model.exact if model.controls or view.map != "policy" else None
     close_calls = model.controls and estimates.low is not None
@@ -28,7 +28,7 @@ def maps_figure(model: Model, stacked: bool = False) -> Figure:
         Map(title, ace, estimates, exact, view.map, view.lowest_sum, close_calls, highest_value(model.rules))
         for ace, title in ACE_TITLES.items()
     ]
-    key = MapKey(maps[0], width=0.33)
+    key = MapKey(maps[0], width=key_width)
     rows: list[list[Plot]] = [[each, key] for each in maps] if stacked else [[*maps, key]]
     return Figure(
         rows, model.caption, partial(table_csv, estimates), size=(1200, 700 if view.low_sums else 500)
@@ -50,4 +50,5 @@ class MapsPanel(Panel):
     def refresh(self) -> None:
         self.switch.show_choice(self.model.view.map)
         stacked = self.sheet.width() < 1.1 * self.sheet.height()
-        self.sheet.present(maps_figure(self.model, stacked), self.model.look)
+        key_width = 0.55 if self.sheet.width() < 520 and not stacked else 0.33
+        self.sheet.present(maps_figure(self.model, stacked, key_width), self.model.look)

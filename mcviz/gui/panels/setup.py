@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
-from mcviz.core.counts import parse_count, short_count
+from mcviz.core.counts import exact_count, parse_count
 from mcviz.core.errors import InputError
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.panel import Watcher
@@ -18,6 +18,7 @@ class SetupPanel(Watcher):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         self.setObjectName("card")
+        self.setMinimumWidth(190)
         self._summary = label(style="muted", wrap=True)
         self.form = SetupForm()
         self.limit = described(
@@ -40,8 +41,7 @@ class SetupPanel(Watcher):
             self.form.show_setup(model.setup)
         self._summary.setText(model.setup.kind.summary)
         if not self.limit.hasFocus():
-            short = short_count(model.limit)
-            self.limit.setText(short if parse_count(short) == model.limit else f"{model.limit:,}")
+            self.limit.setText(exact_count(model.limit))
 
     def _read_limit(self) -> None:
         try:

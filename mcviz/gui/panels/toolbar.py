@@ -22,8 +22,8 @@ _CONTROLS_WIDTH, _STANDING_WIDTH, _LEAST_WIDTH = 800, 120, 1000
 class Standing(NamedTuple):
     figure: str
     label: str
-    aside: str = ""
-    """Follows the label where there is room."""
+    brief: str = ""
+    """Takes the label's place in a narrow window."""
 
 
 def standings(model: Model) -> list[Standing]:
@@ -32,9 +32,7 @@ def standings(model: Model) -> list[Standing]:
         return [
             Standing(str(len(report.missing_states)), "states missing"),
             Standing(NO_VALUE if wrong is None else str(len(wrong)), "cells not optimal"),
-            Standing(
-                signed(report.expected_return, 4), "a hand", f"; best {signed(report.optimal_return, 4)}"
-            ),
+            Standing(signed(report.expected_return, 4), f"a hand; best {signed(report.optimal_return, 4)}"),
         ]
     setup, score, hidden = model.setup, model.score, model.view.answers_hidden
     episodes = Standing(
@@ -53,10 +51,10 @@ def standings(model: Model) -> list[Standing]:
         Standing(
             "?" if hidden else f"{score.matching}/200", "best ε-soft" if target_epsilon(setup) else "optimal"
         ),
-        Standing(signed(score.expected_return, 4), "a hand, greedy", best),
+        Standing(signed(score.expected_return, 4), f"a hand, greedy{best}", "greedy return"),
     ]
     if name := played_name(setup):
-        shown.append(Standing(signed(score.played_return, 4), f"a hand, {name}"))
+        shown.append(Standing(signed(score.played_return, 4), f"a hand, {name}", name))
     return shown
 
 
@@ -122,4 +120,4 @@ class Toolbar(Watcher):
             box.setVisible(place < len(shown))
         for (figure, name), standing in zip(self._standings, shown, strict=False):
             figure.setText(standing.figure)
-            name.setText(standing.label + standing.aside if roomy else standing.label)
+            name.setText(standing.label if roomy else standing.brief or standing.label)
