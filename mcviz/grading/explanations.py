@@ -128,7 +128,7 @@ def _poor_fit(residuals: Floats) -> list[Finding]:
 
 
 def _too_few_episodes(table: Table, error: float) -> list[Finding]:
-    unseen = int((IN_BOOK & ~table.estimates.visited).sum())
+    unseen = int((table.in_reach & ~table.estimates.visited).sum())
     if error < _NOISY and unseen < 10:
         return []
     gaps = f", and {unseen} of the book's 200 states have none" if unseen else ""

@@ -9,10 +9,11 @@ import numpy as np
 from mcviz.core import runfile
 from mcviz.core.errors import InputError
 from mcviz.core.estimates import Estimates
+from mcviz.core.exact import measured
 from mcviz.core.files import as_path, printable
 from mcviz.core.policies import CustomPolicy
 from mcviz.core.run import Run
-from mcviz.core.states import HIT, IN_BOOK, STATE_COUNT, STICK, Floats
+from mcviz.core.states import HIT, IN_BOOK, STATE_COUNT, STICK, Bools, Floats
 from mcviz.core.table_csv import table_csv
 from mcviz.core.tables import V
 from mcviz.grading.override import parse_layout
@@ -51,6 +52,8 @@ class Table:
     """How many states below 12 it had, if it called them all soft, which none can be."""
     guessed_0_hits: bool = False
     """Whether its numbered actions were taken the other way round from Gymnasium's."""
+    in_reach: Bools = field(default_factory=lambda: IN_BOOK)
+    """The states that it should have. Only a run's own set-up can say that they are not the book's 200."""
 
     @property
     def greedy(self) -> Floats:
@@ -95,7 +98,10 @@ def read_table(source: Any, layout: str | None = None) -> Table:
     if not estimates.visited.any():
         raise InputError(f"{subject}: it has no entry, other than 0, for any state of Blackjack.")
     guessed_0_hits = "hit=0" in best.override and "hit" not in asked
-    return Table(name, best.kind, best.words, estimates, offers[1:], best.soft_below_12, guessed_0_hits)
+    in_reach = np.asarray(measured(source.setup).any(axis=1)) if isinstance(source, Run) else IN_BOOK
+    return Table(
+        name, best.kind, best.words, estimates, offers[1:], best.soft_below_12, guessed_0_hits, in_reach
+    )
 
 
 def filled(policy: Floats) -> Floats:

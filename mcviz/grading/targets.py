@@ -8,13 +8,14 @@ import numpy as np
 from mcviz.core import solver
 from mcviz.core.policies import hit_chances
 from mcviz.core.setup import CHOICES
-from mcviz.core.states import IN_BOOK, SUMS, USABLE_ACES, Floats
+from mcviz.core.states import HIT, SUMS, USABLE_ACES, Floats
 from mcviz.grading.table import Table
 
 _EPSILONS = (*(step / 100 for step in range(1, 31)), 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8, 0.9)
 _FIXED = (*(f"stick-{total}" for total in range(12, 23)), "random")
 _OTHER_GAMMAS = (1.0, 0.95, 0.9, 0.8, 0.5)
 _SOFT_21 = (SUMS == 21) & (USABLE_ACES == 1)
+_HARD_21 = (SUMS == 21) & (USABLE_ACES == 0)
 _SURPRISE = 8.0
 """The log-likelihood that a target must gain for each way in which it departs from the one expected."""
 
@@ -63,11 +64,13 @@ def best_fit(table: Table, rules: str, gamma: float) -> Target:
 
 
 def value_error(table: Table, target: Target) -> float:
-    """As for a run: root mean square over the book's states, of V for a fixed policy; no estimate is 0."""
+    """As for a run: root mean square over the states in reach, of V for a fixed policy; no estimate is 0."""
     errors = np.nan_to_num(learned_values(table)) - target.exact(table.kind)
     if table.kind == "q" and (target.policy or is_one_sided(table)):
         errors = (errors * np.stack([1 - target.solution.policy, target.solution.policy], axis=1)).sum(axis=1)
-    return float(np.sqrt(np.mean(errors[IN_BOOK] ** 2)))
+    elif table.kind == "q" and np.isnan(learned_values(table)[_HARD_21, HIT]).all():
+        errors[_HARD_21, HIT] = np.nan  # No deal gives hard 21, so dealt starts never hit there.
+    return float(np.sqrt(np.nanmean(errors[table.in_reach] ** 2)))
 
 
 def is_one_sided(table: Table) -> bool:

@@ -197,3 +197,14 @@ def test_counts_saved_in_place_of_values_get_no_clean_bill():
 def test_the_flag_of_odd_state_values_is_not_taken_for_an_action():
     worst = solver.best().q.min(axis=1)
     assert mcviz.check({tuple(state): v for state, v in zip(STATES, worst, strict=True)}).kind == "v"
+
+
+def test_the_value_error_leaves_out_what_the_starts_cannot_reach(tmp_path):
+    dealt = mcviz.train("exploring-starts", "5M", starts="dealt")
+    report = mcviz.check(dict(zip(mcviz.STATES, np.nan_to_num(dealt.q), strict=True)))
+    assert report.value_error == pytest.approx(dealt.score.error, abs=0.002)
+    one_state = mcviz.train("prediction", "2M", starts="13,2,1")
+    one_state.save(tmp_path / "run.mcviz")
+    report = mcviz.check(tmp_path / "run.mcviz")
+    assert report.value_error == pytest.approx(one_state.score.error)
+    assert [finding.code for finding in report.findings] == ["fixed-policy"]
