@@ -140,7 +140,7 @@ def _typed_options(setup: object) -> dict[str, Any]:
 def _is_file(policy: object) -> TypeGuard[PathLike]:
     # Anything with no dot and no such file is taken for a name, so that a typing slip lists the names.
     if isinstance(policy, str):
-        return not is_named_policy(policy) and ("." in policy or os.path.lexists(as_path(policy)))
+        return not is_named_policy(policy) and (bool({".", "~"} & set(policy)) or os.path.lexists(policy))
     return isinstance(policy, os.PathLike)
 
 

@@ -55,6 +55,7 @@ def check(
     files = [file for path in paths for file in _files(path)]
     require_outputs((csv, Kind.GRADES), inputs=files)
     results = []
+    unprinted: OSError | None = None
     for file in files:
         try:
             report = grade(read_table(file, layout), rules, gamma)
@@ -64,12 +65,19 @@ def check(
             result, text = {"file": printable(file), "error": printable(str(error))}, ""
             print(f"Error: {error}" if len(files) == 1 else f"{file}: {error}", file=sys.stderr)
         results.append(result)
-        if as_json:
-            print(json.dumps(result))
-        elif text and not is_standard_output(csv):
-            print(text)
+        try:
+            if as_json:
+                print(json.dumps(result))
+            elif text and not is_standard_output(csv):
+                print(text)
+        except OSError as error:
+            if csv is None:
+                raise
+            unprinted = error  # A reader such as head has gone, and the grades are still wanted.
     if csv is not None:
         write_csv(csv, csv_text(_COLUMNS, [[_cell(result, name) for name in _COLUMNS] for result in results]))
+    if unprinted:
+        raise unprinted
     if any("error" in result for result in results):
         raise typer.Exit(1)
 

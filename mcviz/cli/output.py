@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from mcviz.core.errors import InputError
 from mcviz.core.files import STDOUT, PathLike, descriptor_of, is_stream
-from mcviz.core.outputs import Kind, require_not_input, require_output, same_file, write_output
+from mcviz.core.outputs import Kind, require_output, same_file, write_output
 from mcviz.core.stopping import Stopped, held_signals
 
 
@@ -23,7 +23,8 @@ def require_outputs(*outputs: tuple[str | None, Kind], inputs: Sequence[PathLike
     for place, (path, kind) in enumerate(files):
         if any(same_file(path, other) for other, _ in files[:place]):
             raise InputError(f"{path} is named twice, and one output would overwrite the other.")
-        require_not_input(path, inputs)
+        if any(same_file(path, each) for each in inputs):
+            raise InputError(f"{path} is named twice: it is an input, and the output would overwrite it.")
         require_output(path, kind)
 
 

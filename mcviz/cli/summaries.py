@@ -4,7 +4,7 @@ from mcviz.core.exact import best_return, measured, target_moves, target_name
 from mcviz.core.metrics import error_name, errors, played_name
 from mcviz.core.run import Run
 from mcviz.core.solver import Solution
-from mcviz.core.states import INDEX, Bools, Floats, card_name, grid
+from mcviz.core.states import IN_BOOK, INDEX, Bools, Floats, card_name, grid
 
 Facts = list[tuple[str, str]]
 """Each with its heading, which is empty where it continues the one before."""
@@ -12,10 +12,11 @@ Facts = list[tuple[str, str]]
 
 def run_summary(run: Run) -> str:
     setup, score, estimates = run.setup, run.score, run.estimates
+    entries = "400 state-action pairs" if setup.kind.controls else "200 states"
     facts = [
         ("Episodes", f"{run.episodes:,}"),
         *_errors(run),
-        ("Estimated" if setup.weighted else "Visited", f"{score.visited:.1%}"),
+        ("Estimated" if setup.weighted else "Visited", f"{score.visited:.1%} of the book's {entries}"),
         *_returns(run),
     ]
     if start := setup.start_state:
@@ -24,6 +25,8 @@ def run_summary(run: Run) -> str:
     if not setup.kind.controls:
         return _listed(setup.describe(), facts)
     facts.append(("Policy", f"{score.matching}/200 states match the target; * marks the others"))
+    if not estimates.visited[IN_BOOK].all():
+        facts.append(("", "a dot is a state with no estimate"))
     differs = (run.policy != run.target.policy) | ~estimates.visited
     return f"{_listed(setup.describe(), facts)}\n\n{policy_chart(run.policy, estimates.visited, differs)}"
 
@@ -57,7 +60,7 @@ def _errors(run: Run) -> Facts:
 
 def _returns(run: Run) -> Facts:
     setup, score = run.setup, run.score
-    whose = "greedy" if setup.kind.controls else "by this policy"
+    whose = "greedy" if setup.kind.controls else "by this policy, over ordinary deals"
     best = f"best possible {best_return(setup):.6f}"
     facts = [("Return per hand", f"{score.expected_return:.6f} {whose} (exact; {best})")]
     if name := played_name(setup):

@@ -1,7 +1,5 @@
 """``mcviz train`` and ``mcviz resume``"""
 
-import shlex
-import subprocess
 import sys
 from typing import Annotated
 
@@ -14,6 +12,7 @@ from mcviz.cli.summaries import run_summary
 from mcviz.core import shelf
 from mcviz.core.counts import parse_count
 from mcviz.core.errors import InputError
+from mcviz.core.files import shell_line
 from mcviz.core.history import History
 from mcviz.core.methods import METHODS
 from mcviz.core.outputs import Kind, same_file
@@ -109,10 +108,8 @@ def _train_and_report(run: Run, total: int, out: str | None, csv: str | None) ->
         try:
             run.advance(total - run.episodes, progress)
         except Stopped:
-            if out:
-                _save(run, out)
-            saved = f" Saved; continue with: {_resume_command(out, total)}" if out else ""
-            print(f"Interrupted after {run.episodes:,} episodes.{saved}", file=sys.stderr)
+            kept = _keep_unfinished(run, total, out, csv)
+            print(f"Interrupted after {run.episodes:,} episodes. {kept}", file=sys.stderr)
             raise
         if out:
             _save(run, out)
@@ -129,12 +126,27 @@ def _save(run: Run, out: str) -> None:
             place = shelf.shelve(run.history)
         except InputError:
             raise error from None
-        raise InputError(f"{error} The run is under Earlier runs instead, as {place}") from error
+        raise InputError(
+            f"{error} The run is under Earlier runs instead, as {shell_line(str(place))}"
+        ) from error
     if displaced:
         print(displaced.news, file=sys.stderr)
 
 
-def _resume_command(out: str, total: int) -> str:
-    path = f"./{out}" if out.startswith("-") else out
-    words = ["mcviz", "resume", path, "--episodes", str(total), "--out", path]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+def _keep_unfinished(run: Run, total: int, out: str | None, csv: str | None) -> str:
+    """Returns how to go on."""
+    if out:
+        _save(run, out)
+        where, path = "Saved", f"./{out}" if out.startswith("-") else out
+        outputs = ["--out", path]
+    else:
+        try:
+            where, path = "It is under Earlier runs", str(shelf.shelve(run.history))
+        except InputError as error:
+            return f"It could not be kept. {error}"
+        outputs = [] if csv else ["--out", f"run{SUFFIX}"]
+    if csv:
+        outputs += ["--csv", csv]
+    return (
+        f"{where}; continue with: {shell_line('mcviz', 'resume', path, '--episodes', str(total), *outputs)}"
+    )

@@ -5,7 +5,9 @@ import io
 import os
 import re
 import secrets
+import shlex
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -21,7 +23,7 @@ STDOUT, STDERR = 1, 2
 def as_path(path: PathLike) -> Path:
     """With ~ expanded. Whatever cannot name a file is refused."""
     with suppress(TypeError, UnicodeError):
-        if b"\0" not in os.fsencode(path):
+        if (name := os.fsencode(path)) and b"\0" not in name:
             return Path(os.path.expanduser(os.fsdecode(path)))  # noqa: PTH111 (Path's raises on ~nobody)
     raise InputError(f"A file's path is needed, not {path!r:.80}.")
 
@@ -29,6 +31,11 @@ def as_path(path: PathLike) -> Path:
 def printable(text: str) -> str:
     """A file's name need not be valid Unicode, but whatever is saved or shown must be."""
     return text.encode(errors="replace").decode()
+
+
+def shell_line(*words: str) -> str:
+    """Quoted, so that it can be pasted into this system's shell."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def descriptor_of(path: PathLike) -> int | None:

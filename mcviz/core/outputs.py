@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Iterable
 from enum import Enum
 
 from mcviz.core.errors import InputError
@@ -77,11 +76,6 @@ def require_output(path: PathLike, kind: Kind) -> None:
     """Refuse now what ``write_output`` would refuse after the work is done."""
     require_writable(path)
     _require_kind(path, kind)
-
-
-def require_not_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
-    if any(same_file(path, each) for each in inputs):
-        raise InputError(f"{path} is named twice: it is an input, and the output would overwrite it.")
 
 
 def same_file(first: PathLike, second: PathLike) -> bool:

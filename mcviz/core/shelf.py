@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +12,7 @@ import msgspec
 import platformdirs
 
 from mcviz.core.errors import InputError
-from mcviz.core.files import PathLike, as_path, is_stream, require_writable, write_whole
+from mcviz.core.files import PathLike, as_path, is_stream, require_writable, shell_line, write_whole
 from mcviz.core.history import History
 from mcviz.core.outputs import Kind, holds, require_output, same_file, write_output
 from mcviz.core.runfile import SUFFIX, encode, extent_of, load_history
@@ -41,7 +42,7 @@ def describe_run(history: History) -> str:
 
 
 def place_for(history: History) -> Path:
-    words = "".join(letter for letter in history.setup.describe() if letter.isalnum() or letter in " ,.-")
+    words = re.sub(r"[^\w ,.-]+", " ", history.setup.describe())
     encoding = sys.getfilesystemencoding()
     label = words.encode(encoding, "ignore")[:_LONGEST_LABEL].decode(encoding, "ignore")
     digest = hashlib.sha256(msgspec.json.encode([history.setup, history.episodes])).hexdigest()[:8]
@@ -76,7 +77,7 @@ class Displaced(NamedTuple):
     def news(self) -> str:
         return (
             f"{self.path} held another run ({describe_run(self.history)}). "
-            f"That one is now under Earlier runs, as {self.place}"
+            f"That one is now under Earlier runs, as {shell_line(str(self.place))}"
         )
 
 

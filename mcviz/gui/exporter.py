@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 
 from mcviz.core.errors import InputError
-from mcviz.core.outputs import Kind, require_not_input, require_output
+from mcviz.core.outputs import Kind, require_output, same_file
 from mcviz.core.plots import Figure
 from mcviz.gui.control.jobs import Job
 from mcviz.gui.export import export_figure, to_image, write_gif
@@ -78,7 +78,8 @@ class Exporter(QObject):
 
     def save(self, panel: Panel, inputs: list[str], path: str) -> None:
         try:
-            require_not_input(path, inputs)
+            if any(same_file(path, each) for each in inputs):
+                raise InputError(f"Will not overwrite {path}: this window has read a table from it.")
             export_figure(panel.figure(), self._model.look.unmarked(), path)
             self._exported(path)
         except InputError as error:

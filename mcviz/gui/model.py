@@ -135,6 +135,11 @@ class Model(QObject):
         self.page, self.only = page, only
         self.announce(Aspect.LAYOUT | Aspect.STATUS)
 
+    def leave_lesson(self) -> None:
+        if self.scene:
+            self.scene = None
+            self.set_view(answers_hidden=False)
+
     def tell(self, notice: Notice | None) -> None:
         self.notice = notice
         self.announce(Aspect.NOTICE)

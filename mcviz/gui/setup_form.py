@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from mcviz.core.counts import exact_count
 from mcviz.core.errors import InputError
 from mcviz.core.methods import METHODS
 from mcviz.core.policies import CustomPolicy, Policy
-from mcviz.core.setup import COMMON_OPTIONS, Setup, applicable_options, make_setup, typed_option
+from mcviz.core.setup import COMMON_OPTIONS, DEFAULTS, Setup, applicable_options, make_setup, typed_option
 from mcviz.core.states import STATES
 from mcviz.grading import policy_from
 from mcviz.gui.widgets import button, column, combo, described, label
@@ -130,6 +131,19 @@ class SetupForm(QWidget):
         self._method = setup.method
         self.problem.hide()
         self._show_rows()
+
+    def reveal_unusual(self) -> None:
+        """An option that shapes the numbers must not stay hidden."""
+        if any(
+            getattr(self.setup, name) not in (None, DEFAULTS[name]) for name in _ADVANCED if name != "seed"
+        ):
+            self.more.setChecked(True)
+            self._show_rows()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Beside its label, a field in a narrow form would show stick-20 as stick-2.
+        wrapping = QFormLayout.RowWrapPolicy
+        self.form.setRowWrapPolicy(wrapping.WrapAllRows if self.width() < 190 else wrapping.DontWrapRows)
 
     def choose_method(self, method: str) -> None:
         """Begins from the method's defaults, keeping only what all methods share."""

@@ -96,7 +96,7 @@ class Workspace(QWidget):
         for name, part in self._parts.items():
             part.setVisible(name in wanted)
         # A lesson's text leaves too little height for the hand above its update.
-        beside = model.scene is not None and "update" in wanted
+        beside = model.scene is not None and "update" in model.only
         for splitter, shares in self._shares.items():
             splitter.setVisible(any(not splitter.widget(n).isHidden() for n in range(splitter.count())))  # type: ignore[union-attr]
             if not splitter.restoreState(QByteArray(self.sizes.get(self._key(splitter), b""))):

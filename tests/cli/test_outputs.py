@@ -9,6 +9,7 @@ import pytest
 
 import mcviz
 from mcviz.core import shelf
+from mcviz.core.files import shell_line
 from tests.helpers import run_mcviz
 
 SAMPLES = Path(__file__).parents[1] / "grading" / "samples"
@@ -105,7 +106,7 @@ def test_a_run_that_is_replaced_goes_under_earlier_runs(command, line):
     status, _, errors = command(f"train {line} --out run.mcviz")
     (kept,) = shelf.shelved_runs()
     assert (status, kept.read_bytes()) == (0, before)
-    assert f"5,000 episodes). That one is now under Earlier runs, as {kept}" in errors
+    assert f"5,000 episodes). That one is now under Earlier runs, as {shell_line(str(kept))}" in errors
     assert Path("run.mcviz").read_bytes() != before
 
 
@@ -165,3 +166,16 @@ def test_a_policy_file_whose_name_is_not_utf_8_is_saved_with_its_run(command):
     assert command(f"train prediction --episodes 99 --policy {name} --out run.mcviz")[0] == 0
     assert str(mcviz.load("run.mcviz").setup.policy) == "M?ller.csv"
     assert command(f"compare 'prediction policy={name}' prediction --episodes 9 --csv c.csv")[0] == 0
+
+
+def test_a_table_is_known_by_its_content_even_if_named_like_a_run(command):
+    command("solve --csv table.mcviz")
+    assert "the policy is optimal in every state" in command("check table.mcviz")[1]
+
+
+def test_a_table_added_twice_to_one_file_reads_as_once_and_two_tables_are_refused(command):
+    optimal, soft = command("solve --csv -")[1], command("solve --epsilon 0.1 --csv -")[1]
+    Path("twice.csv").write_text(optimal + optimal)
+    assert "the policy is optimal in every state" in command("check twice.csv")[1]
+    Path("two.csv").write_text(optimal + soft)
+    assert "two different entries" in command("check two.csv")[2]

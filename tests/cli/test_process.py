@@ -52,6 +52,24 @@ def test_a_signal_saves_the_progress_and_gives_a_command_that_continues(command,
     assert mcviz.load(path).episodes == 3_000_000
 
 
+def test_an_interrupted_run_with_no_file_of_its_own_goes_under_earlier_runs(command, monkeypatch):
+    with monkeypatch.context() as patch:
+        signal_in_training(patch, signal.SIGINT)
+        errors = command("train on-policy --episodes 3M --csv t.csv")[2]
+    assert "under Earlier runs" in errors
+    assert command(errors.partition("continue with: mcviz ")[2])[0] == 0
+    assert Path("t.csv").read_text() == command("train on-policy --episodes 3M --csv -")[1]
+
+
+def test_grades_are_written_even_if_nobody_reads_the_output(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    unbuffered = os.environ | {"PYTHONUNBUFFERED": "1"}
+    run_mcviz("check", SAMPLES, "--csv", tmp_path / "grades.csv", stdout=writing, env=unbuffered)
+    os.close(writing)
+    assert len((tmp_path / "grades.csv").read_bytes().splitlines()) == 1 + len(list(SAMPLES.iterdir()))
+
+
 @posix_only
 def test_under_nohup_a_hang_up_stops_nothing(command, monkeypatch):
     usual = signal.signal(signal.SIGHUP, signal.SIG_IGN)

@@ -143,7 +143,7 @@ def test_an_export_replaces_neither_the_open_table_nor_someone_elses_sheet(app, 
     mcviz.train("on-policy", 50_000).to_csv(tmp_path / "open.csv")
     (tmp_path / "marks.csv").write_text("name,mark\n")
     app.drop(tmp_path / "open.csv")
-    for name, message in (("open.csv", "it is an input"), ("marks.csv", "Will not overwrite")):
+    for name, message in (("open.csv", "has read a table from it"), ("marks.csv", "Will not overwrite")):
         before = (tmp_path / name).read_bytes()
         app.menu("export maps")
         app.answer_dialog(tmp_path / name, replace=True)

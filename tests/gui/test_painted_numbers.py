@@ -103,4 +103,17 @@ def test_a_lesson_counts_the_states_that_its_map_marks(app):
         app.press("PgDown")
     assert f"No: {marks()} of the 200 states are wrong" in prose(app.space.lesson)
     app.press("PgDown")
-    assert f"The map marks only {marks()} states" in prose(app.space.lesson)
+    assert f"the map marks only {marks()} states" in prose(app.space.lesson)
+
+
+def test_opening_a_run_ends_a_lesson_and_shows_its_unusual_options(reopen):
+    app = reopen(size=(1024, 768))
+    app.press("Alt+3")
+    app.settle()
+    app.press("0")
+    assert app.window.width() == 1024
+    app.open_run(mcviz.train("prediction", 100, alpha=0.01))
+    assert not app.space.lesson.isVisible()
+    assert find(words(app.space.inspector), "Exact")
+    assert app.space.setup.form.fields["alpha"].isVisible()
+    assert app.space.setup.form.fields["policy"].width() > 140

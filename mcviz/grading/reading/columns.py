@@ -117,10 +117,12 @@ def _key_columns(columns: list[_Column]) -> list[_Column]:
     keys = [column for column in columns if column.meaning == "state"]
     for role in _STATE_ROLES:
         keys += [column for column in columns if column.meaning == role][:1]
+    # Beside a Q for each action, an action is the state's choice, even if a table is given twice over.
+    is_wide = {action_in(column.name) for column in columns if column.meaning == "q"} >= {"stick", "hit"}
     others = [
         column
         for column in columns[:-1] + [last for last in columns[-1:] if last.meaning == "action"]
-        if column.meaning in (None, "action")
+        if column.meaning in ((None,) if is_wide else (None, "action"))
         and not action_in(column.name)
         and all(label_of(cell) is not None for cell in column.cells)
     ]

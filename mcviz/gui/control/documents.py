@@ -82,6 +82,7 @@ class Documents:
         def opened(history: History) -> None:
             self._model.tell(None)
             self.adopt(history)
+            self._model.leave_lesson()
             self._model.show_page("learn")
             self._remember(path)
 
@@ -135,6 +136,7 @@ class Documents:
     def show_report(self, report: Report) -> None:
         self._clear()
         self._model.report = report
+        self._model.leave_lesson()
         self._model.show_page("learn")
         if report.wrong_cells:
             self._model.set_look(Aspect.SELECTION, selected=INDEX[report.wrong_cells[0].state])

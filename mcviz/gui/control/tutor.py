@@ -39,8 +39,7 @@ class Tutor:
 
     def end(self) -> None:
         self.job.cancel()
-        self._model.scene = None
-        self._model.set_view(answers_hidden=False)
+        self._model.leave_lesson()
         self._model.show_page("learn")
 
     def _enter(self, scene: Scene) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from mcviz.core.plots import Plot
 from mcviz.gui.drawing.faults import guarded
-from mcviz.gui.drawing.ink import Writer, rounded, text_width
+from mcviz.gui.drawing.ink import Writer, rounded, size_to_fit, text_width
 from mcviz.gui.theme import Theme
 
 PlotType = TypeVar("PlotType", bound=Plot)
@@ -88,7 +88,8 @@ class Drawing(pg.GraphicsWidget, Generic[PlotType]):
         return None
 
     def draw_tip(self, painter: QPainter, near: QPointF, text: str) -> None:
-        size, area = self.px(12), self.rect()
+        area = self.rect()
+        size = size_to_fit(text, area.width() - self.px(12), self.px(12))
         tip = QRectF(0, 0, text_width(text, size) + size, 1.8 * size)
         x = min(max(near.x() - tip.width() / 2, 0), area.width() - tip.width())
         tip.moveTo(max(x, 0), near.y() - 2.9 * size if near.y() > 3 * size else near.y() + 1.4 * size)

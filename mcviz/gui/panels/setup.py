@@ -39,6 +39,7 @@ class SetupPanel(Watcher):
         if model.history.checkpoints[0] is not self._shown:
             self._shown = model.history.checkpoints[0]
             self.form.show_setup(model.setup)
+            self.form.reveal_unusual()
         self._summary.setText(model.setup.kind.summary)
         if not self.limit.hasFocus():
             self.limit.setText(exact_count(model.limit))
