@@ -16,6 +16,9 @@ from mcviz.gui.control.playback import Playback
 from mcviz.gui.model import Aspect, Model
 from mcviz.gui.pace import FULL_SPEED, PACES, Pace
 
+_DRAWING_SECONDS = 0.04
+"""Gymnasium's Python would keep taking the interpreter from the window, so it waits while that draws."""
+
 
 class Trained(NamedTuple):
     history: History
@@ -43,7 +46,10 @@ def _train(history: History, limit: int, pace: Pace, worker: Worker) -> Trained:
         before, history = history.latest, history.trained(history.episodes + 1)
         if history.episodes == limit:
             return Trained(history, before)
+        will_draw = worker.ready
         worker.report(Trained(history, before))
+        if will_draw and history.setup.source == "gymnasium":
+            time.sleep(_DRAWING_SECONDS)
 
 
 class Training(QObject):

@@ -115,7 +115,7 @@ class Toolbar(Watcher):
         self.reset.setText("Reset" if roomy else "")
         self.reset.setVisible(not model.presenting)
         self._pace_label.setVisible(roomy and not model.presenting)
-        self._figures.setSpacing(22 if roomy else 12)
+        self._figures.setSpacing(22 if roomy else model.look.theme.px(12))
         for place, box in enumerate(self._boxes):
             box.setVisible(place < len(shown))
         for (figure, name), standing in zip(self._standings, shown, strict=False):
