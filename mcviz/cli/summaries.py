@@ -1,5 +1,7 @@
 """A run or a solution in a few lines of text."""
 
+from math import isnan
+
 from mcviz.core.exact import best_return, measured, target_moves, target_name
 from mcviz.core.metrics import error_name, errors, played_name
 from mcviz.core.run import Run
@@ -21,7 +23,8 @@ def run_summary(run: Run) -> str:
     ]
     if start := setup.start_state:
         value, exact = run.v[INDEX[start]], run.target.v[INDEX[start]]
-        facts.append((f"V({setup.starts})", f"{value:.5f} (exact {exact:.5f})".replace("nan", "no estimate")))
+        estimate = "no estimate" if isnan(value) else f"{value:.5f}"
+        facts.append((f"V({setup.starts})", f"{estimate} (exact {exact:.5f})"))
     if not setup.kind.controls:
         return _listed(setup.describe(), facts)
     facts.append(("Policy", f"{score.matching}/200 states match the target; * marks the others"))

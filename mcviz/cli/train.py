@@ -103,7 +103,7 @@ def _require_run_name(out: str | None, resumed: str | None = None) -> None:
 
 def _train_and_report(run: Run, total: int, out: str | None, csv: str | None) -> None:
     if out:
-        shelf.require_savable(out, run.setup, total)
+        shelf.run_to_displace(out, run.setup, total)  # Any refusal comes before the training.
     with progress_bar(run.setup.kind.title, total, run.episodes) as progress:
         try:
             run.advance(total - run.episodes, progress)

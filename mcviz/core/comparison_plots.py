@@ -17,7 +17,7 @@ def summary_table(comparison: Comparison) -> Grid:
     entries = comparison.entries
     columns = {"Set-up": [entry.name for entry in entries]}
     columns["Error"] = [f"{entry.errors[:, -1].mean():.4f}" for entry in entries]
-    columns[_return_name(comparison)] = [signed(entry.returns[:, -1].mean(), 5) for entry in entries]
+    columns[f"Return{_whose(comparison)}"] = [signed(entry.returns[:, -1].mean(), 5) for entry in entries]
     if any(played_name(entry.setup) for entry in entries):
         columns["Return, exploring"] = [
             signed(entry.played_returns[:, -1].mean(), 5) if played_name(entry.setup) else NO_VALUE
@@ -35,12 +35,12 @@ def summary_table(comparison: Comparison) -> Grid:
     return Grid(list(columns), list(zip(*columns.values(), strict=True)))
 
 
-def _return_name(comparison: Comparison) -> str:
+def _whose(comparison: Comparison) -> str:
     """Prediction has no greedy policy, only the one that it evaluates."""
     controls = [entry.setup.kind.controls for entry in comparison.entries]
     if all(controls):
-        return "Return, greedy"
-    return "Return, greedy or given" if any(controls) else "Return"
+        return ", greedy"
+    return ", greedy or given" if any(controls) else ""
 
 
 def _needed(comparison: Comparison, entry: Entry) -> str:
@@ -76,7 +76,7 @@ def curves_figure(comparison: Comparison) -> Figure:
         best = max(best_return(entry.setup) for entry in entries)
         returns.append(Series("best possible", np.array(x_range), np.full(2, best), "ink", "dashed"))
         worst = min(series.y[series.x >= x_range[0]].min() for series in returns)
-        title = _return_name(comparison).replace("Return", "Exact return per hand")
+        title = f"Exact return per hand{_whose(comparison)}"
         charts.append(Chart(title, returns, x_range, (worst - 0.02, best + 0.02)))
     else:
         charts.append(_ratio_chart(next(entry.ratios for entry in entries if entry.ratios is not None)))

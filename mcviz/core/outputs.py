@@ -1,4 +1,4 @@
-"""What an output may replace: an earlier output of its own kind, and never an input or anything else."""
+"""What an output may replace: an earlier output of its own kind, and nothing else."""
 
 import os
 import re
@@ -68,8 +68,8 @@ def beginning_of(path: PathLike) -> bytes | None:
         return None
 
 
-def holds(path: PathLike, kind: Kind) -> bool:
-    return kind_of(beginning_of(path) or b"") is kind
+def kind_in(path: PathLike) -> Kind | None:
+    return kind_of(beginning_of(path) or b"")
 
 
 def require_output(path: PathLike, kind: Kind) -> None:

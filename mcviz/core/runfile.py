@@ -14,7 +14,7 @@ from mcviz.core.counts import MAX_EPISODES
 from mcviz.core.errors import InputError
 from mcviz.core.files import PathLike, as_path
 from mcviz.core.history import MOST_CHECKPOINTS, History
-from mcviz.core.outputs import Kind, beginning_of, kind_of
+from mcviz.core.outputs import Kind, kind_in
 from mcviz.core.setup import Setup, make_setup
 from mcviz.core.states import STATE_COUNT, Floats
 from mcviz.core.tables import CELL, Snapshot, Tables
@@ -59,7 +59,7 @@ def encode(history: History) -> bytes:
 
 def is_run_file(path: PathLike) -> bool:
     """By its content, whatever its name. The name counts only where that says nothing, as after damage."""
-    kind = kind_of(beginning_of(path) or b"")
+    kind = kind_in(path)
     return kind is Kind.RUN if kind else as_path(path).suffix.lower() == SUFFIX
 
 

@@ -14,7 +14,7 @@ import platformdirs
 from mcviz.core.errors import InputError
 from mcviz.core.files import PathLike, as_path, is_stream, require_writable, shell_line, write_whole
 from mcviz.core.history import History
-from mcviz.core.outputs import Kind, holds, require_output, same_file, write_output
+from mcviz.core.outputs import Kind, kind_in, same_file, write_output
 from mcviz.core.runfile import SUFFIX, encode, extent_of, load_history
 from mcviz.core.setup import Setup
 from mcviz.core.sources import SOURCES
@@ -60,12 +60,6 @@ def shelve(history: History, draft: Path | None = None) -> Path:
     return place
 
 
-def require_savable(path: PathLike, setup: Setup, episodes: int) -> None:
-    """Refuse now what ``save_run`` would refuse once the run is trained."""
-    require_output(path, Kind.RUN)
-    _other_run(path, setup, episodes)
-
-
 class Displaced(NamedTuple):
     """A run that a save has moved from its file to the shelf."""
 
@@ -83,15 +77,18 @@ class Displaced(NamedTuple):
 
 def save_run(history: History, path: PathLike) -> Displaced | None:
     """Another run in that file goes on the shelf first."""
-    earlier = _other_run(path, history.setup, history.episodes)
+    earlier = run_to_displace(path, history.setup, history.episodes)
     displaced = Displaced(path, earlier, shelve(earlier)) if earlier else None
     write_output(path, encode(history))
     return displaced
 
 
-def _other_run(path: PathLike, setup: Setup, episodes: int) -> History | None:
-    """The run in that file, unless the new one is the same run trained as far or further."""
-    if is_stream(path) or not holds(path, Kind.RUN):
+def run_to_displace(path: PathLike, setup: Setup, episodes: int) -> History | None:
+    """The run in that file, unless the new one is the same run trained as far or further.
+
+    Refuses one that could not be kept.
+    """
+    if is_stream(path) or kind_in(path) is not Kind.RUN:
         return None
     try:
         earlier = load_history(path)

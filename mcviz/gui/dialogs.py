@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 from mcviz.grading import AmbiguousLayout
 from mcviz.gui.widgets import STRETCH, button, column, label, row, wrapped_list
 
+Answer = QMessageBox.StandardButton
 FILTERS = {
     "mcviz": "Saved run (*.mcviz)",
     "png": "PNG picture (*.png)",
@@ -55,13 +56,19 @@ def ask_to_save(
     _open(dialog)
 
 
-def _ask_to_replace(parent: QWidget, path: str, then: Callable[[str], object]) -> None:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Replace the file?", "", parent=parent)
+def _warning(parent: QWidget, title: str, text: str, risky: Answer, safe: Answer) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, title, "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{Path(path).name} already exists. Replace it?")
-    box.setStandardButtons(QMessageBox.StandardButton.Yes | QMessageBox.StandardButton.No)
-    box.setDefaultButton(QMessageBox.StandardButton.No)
-    box.button(QMessageBox.StandardButton.Yes).clicked.connect(lambda: then(path))
+    box.setText(text)
+    box.setStandardButtons(risky | safe)
+    box.setDefaultButton(safe)
+    return box
+
+
+def _ask_to_replace(parent: QWidget, path: str, then: Callable[[str], object]) -> None:
+    text = f"{Path(path).name} already exists. Replace it?"
+    box = _warning(parent, "Replace the file?", text, Answer.Yes, Answer.No)
+    box.button(Answer.Yes).clicked.connect(lambda: then(path))
     _open(box)
 
 
@@ -92,12 +99,9 @@ def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], 
 
 
 def agrees_to_lose_run(parent: QWidget, problem: object) -> bool:
-    box = QMessageBox(QMessageBox.Icon.Warning, "Quit without keeping the run?", "", parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{problem}\n\nTo keep the run, cancel and save it somewhere else.")
-    box.setStandardButtons(QMessageBox.StandardButton.Discard | QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
-    return box.exec() == QMessageBox.StandardButton.Discard
+    text = f"{problem}\n\nTo keep the run, cancel and save it somewhere else."
+    box = _warning(parent, "Quit without keeping the run?", text, Answer.Discard, Answer.Cancel)
+    return box.exec() == Answer.Discard
 
 
 def show_about(parent: QWidget) -> None:

@@ -17,6 +17,8 @@ from mcviz.gui.drawing.ink import LEFT, RIGHT, Writer, paragraph, pen, size_to_f
 
 
 class _Curve(pg.PlotCurveItem):
+    """pyqtgraph turns an error here into a warning, which raises again where warnings are errors."""
+
     paint = guarded(pg.PlotCurveItem.paint)
 
 

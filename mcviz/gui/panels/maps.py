@@ -13,10 +13,7 @@ MODES = {
     "policy": ("Policy", "The action in each state, marked where it differs from the exact target."),
     "values": ("Values", "The estimated value of each state."),
     "error": ("Error", "Each estimate minus its exact value."),
-    "visits": (
-        "Visits",
-        "How many returns have been averaged in each state.",
-    ),
+    "visits": ("Visits", "How many returns have been averaged in each state."),
 }
 
 
