@@ -94,6 +94,18 @@ def test_the_open_run_has_one_draft_which_gives_way_to_the_finished_run(reopen, 
     assert len(shelf.shelved_runs()) == 1
 
 
+def test_a_draft_never_takes_the_place_of_a_run_that_was_kept_before(reopen, monkeypatch):
+    kept = shelf.shelve(mcviz.train("exploring-starts", 100).history)
+    monkeypatch.setattr(keeper, "DRAFT_EVERY_MS", 20)
+    app = reopen()
+    app.train_to(100)
+    rest(200)
+    app.train_to(200)
+    app.until(lambda: "200 episodes" in shelf.shelved_runs()[0].name)
+    app.settle()
+    assert kept.exists()
+
+
 def test_saving_over_another_run_puts_that_under_earlier_runs(app, tmp_path):
     mcviz.train("prediction", 900).save(tmp_path / "lecture.mcviz")
     app.train_to(500)
@@ -196,6 +208,10 @@ def test_policy_files_can_be_chosen_again_and_are_told_apart(app, tmp_path, monk
     for text, policy in chosen.items():
         app.set_option("policy", field.itemData(field.findText(text)))
         assert (app.model.setup.policy, app.space.setup.form.problem.isVisible()) == (policy, False)
+    before = (tmp_path / "ann" / "q.csv").read_bytes()
+    app.menu("export maps")
+    app.answer_dialog(tmp_path / "ann" / "q.csv", replace=True)
+    assert (tmp_path / "ann" / "q.csv").read_bytes() == before
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")

@@ -39,6 +39,9 @@ def test_the_header_fits_a_small_projector(reopen):
     assert app.window.width() == 1024
     assert standing(app, "behaviour") == "−0.3942"
     assert standing(app, "episodes") == "10,000,000"
+    app.press("F5")
+    app.window.resize(1024, 768)  # The offscreen screen is tiny.
+    assert find(words(app.space.toolbar), "Step")
 
 
 def test_the_error_of_one_start_state_says_so(app):
@@ -74,6 +77,19 @@ def test_with_decay_the_exact_value_for_the_present_epsilon_stands_beside_the_li
     assert "it sticks, as it should for this ε." in prose(app.space.inspector)
     app.press("X")
     assert "Exact" not in prose(app.space.inspector)
+
+
+def test_with_decay_the_chart_draws_the_exact_value_rising_to_its_limit(app):
+    app.open_run(mcviz.train("on-policy", "1M", epsilon=0.8, decay=1000))
+    app.select((13, 10, 1))
+    app.press("6")
+    sheet, state = app.space.inspector.sheet, INDEX[13, 10, 1]
+    picture, axes = pixels(sheet), Axes([word for word in words(sheet) if word.x > sheet.width() / 2])
+    early, limit = mcviz.solve(epsilon=0.8).q[state, 1], mcviz.solve().q[state, 1]
+    colour = app.model.look.theme.series[1]
+    # So early, there is no estimate yet to draw in that colour.
+    drawn = [axes.has(picture, 2, value, colour) for value in (early, (early + limit) / 2, limit)]
+    assert drawn == [True, False, True]
 
 
 def test_weighted_sampling_says_that_its_counts_leave_out_visits(app):

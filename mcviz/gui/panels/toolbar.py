@@ -111,7 +111,7 @@ class Toolbar(Watcher):
         self.method.setCurrentIndex(self.method.findData(model.setup.method))
         self.pace.setCurrentIndex(model.pace)
         self.train.setMinimumWidth(model.look.theme.px(100))
-        self.step.setText("Step" if roomy else "")
+        self.step.setText("Step" if roomy or model.presenting else "")
         self.reset.setText("Reset" if roomy else "")
         self.reset.setVisible(not model.presenting)
         self._pace_label.setVisible(roomy and not model.presenting)
