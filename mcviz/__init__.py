@@ -1,6 +1,6 @@
 """Monte Carlo reinforcement learning on Blackjack, beside the exact answer. See docs/commands.md."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train
@@ -8,14 +8,16 @@ if TYPE_CHECKING:
 __all__ = ["INDEX", "STATES", "InputError", "Run", "check", "compare", "load", "show", "solve", "train"]
 
 
-def show(subject: Any, **options: Any) -> None:
+def show(
+    subject: object, rules: str | None = None, gamma: float | None = None, layout: str | None = None
+) -> None:
     """Open the window on a run, a report or a table, until it is closed. Options are those of ``check``."""
     from mcviz.gui.launch import show_subject
 
-    show_subject(subject, **options)
+    show_subject(subject, rules, gamma, layout)
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     # Loaded on first use, so that the command line can catch a Ctrl-C during its slow imports.
     if name not in __all__:
         raise AttributeError(f"module 'mcviz' has no attribute '{name}'")

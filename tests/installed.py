@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import mcviz
-from mcviz.gui.launch import application
+from mcviz.render.application import application
 
 assert Path(mcviz.__file__).is_relative_to(sys.prefix), f"{mcviz.__file__} is not the installed copy"
 
@@ -25,11 +25,11 @@ with tempfile.TemporaryDirectory() as folder:
     assert "lesson 8" in window.menus.actions
     window.session.training.set_limit(100_000)
     window.menus.actions["full speed"].trigger()
-    window.model.changed.connect(lambda _: window.model.training or window.close())
+    window.model.changed.connect(lambda _: window.model.run.training or window.close())
     QTimer.singleShot(120_000, window.close)
     window.closed.connect(app.quit)
     app.exec()
-    assert window.model.score == mcviz.train("exploring-starts", 100_000).score
+    assert window.model.learning.score == mcviz.train("exploring-starts", 100_000).score
 
     figure = Path(folder, "figure.svg")
     subprocess.run(

@@ -11,110 +11,135 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-TESTS = [ROOT / "tests/core/test_narration.py", *sorted(ROOT.glob("tests/gui/test_painted_*.py"))]
-NARRATION, PSEUDOCODE = "mcviz/core/narration.py", "resources/pseudocode.toml"
-DRAWING, PANELS = "mcviz/gui/drawing/", "mcviz/gui/panels/"
+TESTS = [ROOT / "tests/teaching/test_narration.py", *sorted(ROOT.glob("tests/gui/test_painted_*.py"))]
+TEACHING, FIGURES, METHODS = "mcviz/teaching/", "mcviz/teaching/figures/", "mcviz/methods/"
+RENDER, BLACKJACK, LOOP = "mcviz/render/", "mcviz/render/blackjack/", "mcviz/render/loop/"
 
 # Each bug is a file, the right text in it, and the wrong text.
 BUGS = {
     "surfaces negated": (
-        DRAWING + "surface.py",
+        BLACKJACK + "surface.py",
         "= self.plot.values[self._states]",
         "= -self.plot.values[self._states]",
     ),
-    "curves invisible": (DRAWING + "chart.py", "setVisible(index < len(outlines))", "setVisible(False)"),
+    "curves invisible": (RENDER + "chart.py", "setVisible(index < len(outlines))", "setVisible(False)"),
     "player's and dealer's cards swapped": (
-        DRAWING + "felt.py",
+        BLACKJACK + "felt.py",
         "dealer, player = deal.",
         "player, dealer = deal.",
     ),
-    "wrong line lit": (DRAWING + "update.py", "lit = remark.line if", "lit = remark.line - 1 if"),
-    "G + Q in the narration": (NARRATION, "({plain(G)} − {_term(old)})", "({plain(G)} + {_term(old)})"),
-    "b/π in the narration": (NARRATION, "{plain(target)}/{plain(drawn)}", "{plain(drawn)}/{plain(target)}"),
-    "b/π in the pseudocode": (PSEUDOCODE, "π(a|s) / b(a|s)", "b(a|s) / π(a|s)"),
+    "wrong line lit": (FIGURES + "reel.py", "lines, frame.remark.line,", "lines, frame.remark.line - 1,"),
+    "operands swapped in the narration": (
+        TEACHING + "narration.py",
+        "left, right = number",
+        "right, left = number",
+    ),
+    "brackets lost in the narration": (TEACHING + "narration.py", "_binding(right) <= binding or", ""),
+    "b/π in the pseudocode": (METHODS + "off_policy_prediction.py", "π(a|s) / b(a|s)", "b(a|s) / π(a|s)"),
     "surfaces upside down, colours right": (
-        DRAWING + "surface.py",
+        BLACKJACK + "surface.py",
         "+ height * _BOX_HEIGHT",
         "- height * _BOX_HEIGHT",
     ),
     "surfaces' colours reversed": (
-        DRAWING + "surface.py",
-        'ramp("values"), self',
-        'ramp("values")[::-1], self',
+        BLACKJACK + "surface.py",
+        "ramp(MapMode.VALUES), self",
+        "ramp(MapMode.VALUES)[::-1], self",
     ),
     "surfaces' dealer axis mirrored": (
-        DRAWING + "surface.py",
+        BLACKJACK + "surface.py",
         "for card in range(1, 11)",
         "for card in range(10, 0, -1)",
     ),
     "surfaces' aces swapped": (
-        DRAWING + "surface.py",
-        "grid(self.plot.usable_ace,",
-        "grid(1 - self.plot.usable_ace,",
+        BLACKJACK + "surface.py",
+        "states_by_card(self.plot.usable_ace,",
+        "states_by_card(1 - self.plot.usable_ace,",
     ),
     "Q stick and Q hit surfaces swapped": (
-        PANELS + "surfaces.py",
-        '"stick": [STICK], "hit": [HIT]',
-        '"stick": [HIT], "hit": [STICK]',
+        "mcviz/tasks/blackjack/blackjack_plots.py",
+        "SurfaceMode.HIT: [HIT]",
+        "SurfaceMode.HIT: [STICK]",
     ),
     "wireframe negated": (
-        DRAWING + "surface.py",
+        BLACKJACK + "surface.py",
         "self.plot.exact[self._states]",
         "-self.plot.exact[self._states]",
     ),
     "maps' letters swapped": (
-        DRAWING + "map.py",
+        BLACKJACK + "map.py",
         'policy == 1, "H", np.where(policy == 0',
         'policy == 0, "H", np.where(policy == 1',
     ),
-    "maps' sums upside down": (DRAWING + "map.py", "str(21 - row)", "str(12 + row)"),
+    "maps' sums upside down": (BLACKJACK + "map.py", "str(21 - row)", "str(12 + row)"),
     "maps' marks missing": (
-        DRAWING + "map.py",
+        BLACKJACK + "map.py",
         "abs(policy - plot.exact.policy) >= 0.5",
         "abs(policy - plot.exact.policy) > 1",
     ),
-    "error map negated": (DRAWING + "map.py", "known.v - plot.exact.v", "plot.exact.v - known.v"),
+    "error map negated": (BLACKJACK + "map.py", "known.v - plot.exact.v", "plot.exact.v - known.v"),
     "chart's values axis upside down": (
-        DRAWING + "chart.py",
+        RENDER + "chart.py",
         "frame.bottom() - (y - low)",
         "frame.top() + (y - low)",
     ),
     "curves a decade late": (
-        DRAWING + "chart.py",
+        RENDER + "chart.py",
         "x, y = np.log10(series.x),",
         "x, y = np.log10(10 * series.x),",
     ),
     "legend in the wrong colours": (
-        DRAWING + "chart.py",
+        RENDER + "chart.py",
         "pen(self.theme.colour(series.colour), size /",
         "pen(self.theme.colour(0), size /",
     ),
-    "comparison's key shifted": (DRAWING + "grid.py", "in enumerate(centres):", "in enumerate(centres, 1):"),
-    "hole card face up": (DRAWING + "felt.py", "            return -1.0", "            return 1.0"),
-    "reward's sign reversed": (DRAWING + "felt.py", "plain(deal.reward)", "plain(-deal.reward)"),
+    "comparison's key shifted": (
+        RENDER + "text_table.py",
+        "in enumerate(centres):",
+        "in enumerate(centres, 1):",
+    ),
+    "hole card face up": (BLACKJACK + "felt.py", "            return -1.0", "            return 1.0"),
+    "reward's sign reversed": (RENDER + "captioned.py", "paid(reward)", "paid(-reward)"),
     "G and W swapped in the steps": (
-        DRAWING + "update.py",
+        FIGURES + "reel.py",
         "plain(step.G, 3), plain(step.W, 3)",
         "plain(step.W, 3), plain(step.G, 3)",
     ),
-    "before and after swapped": (
-        DRAWING + "update.py",
-        "{signed(step.q.before)} → {signed(step.q.after)}",
-        "{signed(step.q.after)} → {signed(step.q.before)}",
-    ),
-    "wrong state ringed": (DRAWING + "map.py", "(look.lit, SPOTLIGHT)", "(look.selected, SPOTLIGHT)"),
+    "before shown as after": (FIGURES + "reel.py", "{signed(change.value)}", "{signed(change.before.value)}"),
+    "wrong state ringed": (BLACKJACK + "map.py", "(look.lit, SPOTLIGHT)", "(look.selected, SPOTLIGHT)"),
     "interval's ends swapped": (
-        DRAWING + "state.py",
+        FIGURES + "inspector.py",
         'known.low, "to": known.high',
         'known.high, "to": known.low',
     ),
     "exploring return called greedy": (
-        PANELS + "toolbar.py",
+        TEACHING + "learning_run.py",
         "signed(score.expected_return, 4)",
         "signed(score.played_return, 4)",
     ),
-    "V narrated with Q's weight": (NARRATION, "step.G, step.next_W)", "step.G, step.W)"),
-    "no discount in the pseudocode": (PSEUDOCODE, "G ← γG + r", "G ← G + r"),
+    "no discount in the pseudocode": (METHODS + "base.py", "G ← γG + r", "G ← G + r"),
+    "TD's updates put off to the end": (
+        TEACHING + "storyboard.py",
+        "remark.event.beat",
+        "2 * len(shown.decisions)",
+    ),
+    "Q-learning follows the action taken": (
+        METHODS + "q_learning.py",
+        "max_Q(agent, next_s)",
+        "agent.Q[max(next_s, 0), 1].value",
+    ),
+    "loop's actions on the wrong sides": (
+        LOOP + "diagram.py",
+        '("left", -1), RIGHT: ("right", 1)',
+        '("left", 1), RIGHT: ("right", -1)',
+    ),
+    "loop's wrong action lit": (LOOP + "diagram.py", "lit_action == action", "lit_action == 1 - action"),
+    "loop's episode given away": (
+        LOOP + "unrolled.py",
+        "min(first + slots, stage.answered + 1)",
+        "min(first + slots, len(steps))",
+    ),
+    "skipped visits said to count": (FIGURES + "reel.py", 'False, "skipped"', 'False, "counts"'),
 }
 
 

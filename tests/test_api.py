@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import mcviz
-from mcviz.core.setup import DEFAULTS
+from mcviz.runs.setup import OPTIONS
 
 ODD_VALUES = [
     None,
@@ -37,17 +37,17 @@ ODD_VALUES += [
     np.zeros((2, 2)),
     Path("no/such"),
 ]
-TABLE = Path(__file__).parent / "grading" / "samples" / "long.csv"
+TABLE = Path(__file__).parent / "homework" / "samples" / "long.csv"
 CALLS = {
     mcviz.train: {"method": "off-policy-prediction", "episodes": 9, "behaviour": "epsilon-greedy"},
-    mcviz.solve: dict.fromkeys(["policy", "epsilon"]) | {"gamma": 1, "rules": "sab"},
+    mcviz.solve: dict.fromkeys(["policy", "epsilon", "task"]) | {"gamma": 1, "rules": "sab"},
     mcviz.load: {"path": None},
     mcviz.check: {"table": TABLE, "rules": "sab", "gamma": 1, "layout": None},
     mcviz.compare: {"setups": "control", "episodes": 2, "seeds": 1, "seed": 0, "loss": 0.1}
-    | dict.fromkeys(["workers", "executor", "progress"]),
+    | dict.fromkeys(["workers", "executor", "progress", "task", "initial"]),
 }
 ARGUMENTS = [(call, name) for call, usual in CALLS.items() for name in usual]
-ARGUMENTS += [(mcviz.train, name) for name in DEFAULTS]
+ARGUMENTS += [(mcviz.train, name) for name in OPTIONS]
 
 
 @pytest.mark.parametrize(("call", "name"), ARGUMENTS, ids=lambda each: getattr(each, "__name__", each))
@@ -82,8 +82,8 @@ def test_an_odd_set_up_is_refused():
     ("call", "message"),
     [
         (lambda: mcviz.load(None), "path is needed, not None"),
-        (lambda: mcviz.solve(rules=None), "rules must be one of sab, plain, natural"),
-        (lambda: mcviz.compare("control", loss="a"), "loss must be a return per hand"),
+        (lambda: mcviz.solve(rules="vegas"), "rules must be one of sab, plain, natural"),
+        (lambda: mcviz.compare("control", loss="a"), "loss must be a return from 0 to 2"),
     ],
 )
 def test_the_error_names_the_cause(call, message):

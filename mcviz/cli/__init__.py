@@ -8,7 +8,7 @@ INTERRUPTED = 130
 
 def main() -> None:
     from mcviz.cli.streams import abandon_output, prepare_streams
-    from mcviz.core.errors import InputError
+    from mcviz.common.errors import InputError
 
     prepare_streams()
     try:

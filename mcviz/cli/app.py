@@ -4,7 +4,12 @@ from typing import Annotated
 
 import typer
 
-from mcviz.cli import check, compare, figure, replay, solve, train
+from mcviz.cli.check_command import check
+from mcviz.cli.compare_command import compare
+from mcviz.cli.figure_command import figure
+from mcviz.cli.replay_command import replay
+from mcviz.cli.solve_command import solve
+from mcviz.cli.train_command import resume, train
 
 app = typer.Typer(
     add_completion=False,
@@ -39,13 +44,5 @@ def open_file(file: Annotated[str, typer.Argument(help="A saved run, or a studen
     raise typer.Exit(launch(file))
 
 
-for command in (
-    train.train,
-    train.resume,
-    solve.solve,
-    replay.replay,
-    figure.figure,
-    compare.compare,
-    check.check,
-):
+for command in (train, resume, solve, replay, figure, compare, check):
     app.command()(command)

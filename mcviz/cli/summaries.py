@@ -2,54 +2,73 @@
 
 from math import isnan
 
-from mcviz.core.exact import best_return, measured, target_moves, target_name
-from mcviz.core.metrics import error_name, errors, played_name
-from mcviz.core.run import Run
-from mcviz.core.solver import Solution
-from mcviz.core.states import IN_BOOK, INDEX, Bools, Floats, card_name, grid
+import numpy as np
+
+from mcviz.runs.run import Run
+from mcviz.runs.scores import error_name, errors, played_name
+from mcviz.runs.targets import best_return, measured, target_moves, target_name
+from mcviz.tasks.base import Task
+from mcviz.tasks.values import Solution
 
 Facts = list[tuple[str, str]]
 """Each with its heading, which is empty where it continues the one before."""
 
 
 def run_summary(run: Run) -> str:
-    setup, score, estimates = run.setup, run.score, run.estimates
-    entries = "400 state-action pairs" if setup.kind.controls else "200 states"
+    setup, task, score, estimates = run.setup, run.setup.task, run.score, run.estimates
+    states = int(task.scored.sum())
+    entries = (
+        _counted(states * len(task.actions), "state-action pair")
+        if setup.method.controls
+        else _counted(states, "state")
+    )
     facts = [
         ("Episodes", f"{run.episodes:,}"),
         *_errors(run),
-        ("Estimated" if setup.weighted else "Visited", f"{score.visited:.1%} of the book's {entries}"),
+        (
+            "Estimated" if setup.weighted else "Visited",
+            f"{score.visited:.1%} of {task.whose_states} {entries}",
+        ),
         *_returns(run),
     ]
-    if start := setup.start_state:
-        value, exact = run.v[INDEX[start]], run.target.v[INDEX[start]]
+    openings = np.flatnonzero(task.openings(setup.beginnings))
+    if len(openings) == 1:
+        value, exact = run.v[openings[0]], run.target.v[openings[0]]
         estimate = "no estimate" if isnan(value) else f"{value:.5f}"
-        facts.append((f"V({setup.starts})", f"{estimate} (exact {exact:.5f})"))
-    if not setup.kind.controls:
+        name = task.states[openings[0]] if setup.start_state is None else task.code_of(setup.start_state)
+        facts.append((f"V({name})", f"{estimate} (exact {exact:.5f})"))
+    if not setup.method.controls:
         return _listed(setup.describe(), facts)
-    facts.append(("Policy", f"{score.matching}/200 states match the target; * marks the others"))
-    if not estimates.visited[IN_BOOK].all():
+    facts.append(("Policy", f"{score.matching}/{states} states match the target; * marks the others"))
+    if not estimates.visited[task.scored].all():
         facts.append(("", "a dot is a state with no estimate"))
-    differs = (run.policy != run.target.policy) | ~estimates.visited
-    return f"{_listed(setup.describe(), facts)}\n\n{policy_chart(run.policy, estimates.visited, differs)}"
+    differs = (estimates.chances != run.target.chances).any(axis=1) | ~estimates.visited
+    chart = task.pictures.policy_text(estimates.chances, estimates.visited, differs)
+    return f"{_listed(setup.describe(), facts)}\n\n{chart}"
 
 
-def solution_summary(title: str, solution: Solution) -> str:
-    facts = [("Return per hand", f"{solution.expected_return:.6f}")]
-    if (solution.played != solution.policy).any():
+def solution_summary(title: str, task: Task, gamma: float, solution: Solution) -> str:
+    heading = f"Return per {task.episode_word}"
+    facts = [(heading, f"{solution.expected_return:.6f}")]
+    if (solution.played != solution.chances).any():
         facts = [
-            ("Return per hand", f"{solution.expected_return:.6f} ε-soft, as it plays"),
+            (heading, f"{solution.expected_return:.6f} ε-soft, as it plays"),
             ("", f"{solution.greedy_return:.6f} greedy, with the exploring turned off"),
         ]
-    heading = f"{title}, {solution.rules} rules, γ {solution.gamma:g}"
-    return f"{_listed(heading, facts)}\n\n{policy_chart(solution.policy)}"
+    game = f"{task.rules} rules" if task.rules else f"{task} task"
+    everywhere = np.ones(len(task.states), np.bool_)
+    chart = task.pictures.policy_text(solution.chances, known=everywhere, marked=~everywhere)
+    return f"{_listed(f'{title}, {game}, γ {gamma:g}', facts)}\n\n{chart}"
 
 
 def _errors(run: Run) -> Facts:
     setup = run.setup
-    heading = "Error of Q" if setup.kind.controls else "Error of V"
+    heading = "Error of Q" if setup.method.controls else "Error of V"
+    count = int(measured(setup).sum())
     extent = (
-        f"of {error_name(setup)} alone" if setup.start_state else f"RMS over {measured(setup).sum()} values"
+        f"RMS over {_counted(count, 'value')}"
+        if setup.start_state is None
+        else f"of {error_name(setup)} alone"
     )
     if not target_moves(setup):
         return [("Target", target_name(setup)), (heading, f"{run.score.error:.5f} ({extent})")]
@@ -63,9 +82,11 @@ def _errors(run: Run) -> Facts:
 
 def _returns(run: Run) -> Facts:
     setup, score = run.setup, run.score
-    whose = "greedy" if setup.kind.controls else "by this policy, over ordinary deals"
+    whose = "greedy" if setup.method.controls else "by this policy, from ordinary starts"
     best = f"best possible {best_return(setup):.6f}"
-    facts = [("Return per hand", f"{score.expected_return:.6f} {whose} (exact; {best})")]
+    facts = [
+        (f"Return per {setup.task.episode_word}", f"{score.expected_return:.6f} {whose} (exact; {best})")
+    ]
     if name := played_name(setup):
         price = score.expected_return - score.played_return
         facts.append(
@@ -74,19 +95,10 @@ def _returns(run: Run) -> Facts:
     return facts
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def _listed(heading: str, facts: Facts) -> str:
-    return "\n".join([heading, *(f"{name:<17}{value}" for name, value in facts)])
-
-
-def policy_chart(policy: Floats, known: Bools | None = None, marked: Bools | None = None) -> str:
-    """The book's 200 states as two blocks of H and S. A marked cell gets a star, an unknown one a dot."""
-
-    def cell(state: int) -> str:
-        letter = "." if known is not None and not known[state] else {0: "S", 1: "H"}.get(policy[state], "~")
-        return f" {letter}{'*' if marked is not None and marked[state] else ' '}"
-
-    dealer = "".join(f"{card_name(card):>2} " for card in range(1, 11))
-    lines = [f"    {'Usable ace':<34}No usable ace", f"   {dealer}    {dealer}"]
-    for total, soft, hard in reversed(list(zip(range(12, 22), grid(1), grid(0), strict=True))):
-        lines.append(f"{total} {''.join(map(cell, soft))} {total} {''.join(map(cell, hard))}")
-    return "\n".join(line.rstrip() for line in lines)
+    width = 2 + max(len(name) for name, _ in facts)
+    return "\n".join([heading, *(f"{name:<{width}}{value}" for name, value in facts)])

@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from mcviz.grading import AmbiguousLayout
-from mcviz.gui.widgets import STRETCH, button, column, label, row, wrapped_list
+from mcviz.gui.widgets.small import STRETCH, button, column, label, row, wrapped_list
+from mcviz.homework.submission import AmbiguousLayout
 
 Answer = QMessageBox.StandardButton
 FILTERS = {
@@ -76,17 +76,17 @@ def ask_layout(parent: QWidget, problem: AmbiguousLayout, then: Callable[[str], 
     dialog = QDialog(parent)
     dialog.setWindowTitle("How should this table be read?")
     readings = wrapped_list("Readings", "The ways in which the table could be read.")
-    clauses = [words.replace(", by (", "; by (").split("; ") for _, words in problem.readings]
+    clauses = [offer.clauses for offer in problem.readings]
     # What the readings share is said once, so that their differences stand out.
     shared = [part for part in clauses[0] if len(clauses) > 1 and all(part in each for each in clauses)]
     readings.addItems(["; ".join(part for part in each if part not in shared) for each in clauses])
     readings.setCurrentRow(0)
     readings.itemActivated.connect(dialog.accept)
-    dialog.accepted.connect(lambda: then(problem.readings[readings.currentRow()][0]))
+    dialog.accepted.connect(lambda: then(problem.readings[readings.currentRow()].override))
     choose = button("Read it this way", "Grade the table under the chosen reading.", dialog.accept, "primary")
     buttons = row(STRETCH, button("Cancel", "Leave the table unopened.", dialog.reject), choose)
     layout = column(
-        label(str(problem).splitlines()[0], "title", wrap=True),
+        label(f"{problem.cause}. Say which is right:", "title", wrap=True),
         label("; ".join(shared), "muted", wrap=True),
         readings,
         buttons,

@@ -1,6 +1,5 @@
-"""Starting Qt and the window, with a plain message where that cannot work."""
+"""Showing the window until it closes, and keeping its run however it ends."""
 
-import ctypes
 import gc
 import os
 import re
@@ -9,65 +8,16 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from mcviz.core.errors import InputError
-from mcviz.core.stopping import held_signals
+from mcviz.common.errors import InputError
+from mcviz.common.stopping import held_signals
+from mcviz.render.application import application
 
 if TYPE_CHECKING:
-    from PySide6.QtWidgets import QApplication
-
     from mcviz.gui.window import Window
 
-_INSTALL = "On Debian or Ubuntu, ./run in a checkout installs Qt's libraries; docs/window.md lists them."
 _DISPLAY_LOST = re.compile("The (X11|Wayland) connection (broke|experienced a fatal error)")
-
-
-def application(offscreen: bool = False) -> "QApplication":
-    """The Qt application, made if there is none. Qt's own way to fail here is to abort."""
-    os.environ.setdefault("PYQTGRAPH_QT_LIB", "PySide6")
-    os.environ.setdefault("QT_API", "pyside6")
-    try:
-        from PySide6.QtCore import QLibraryInfo, qInstallMessageHandler
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise InputError(f"Qt cannot be loaded: {error}. {_INSTALL}") from error
-    if isinstance(existing := QApplication.instance(), QApplication):
-        return existing
-    if existing:
-        raise InputError("This program has a Qt application without widgets. Make it a QApplication.")
-    linux = sys.platform == "linux"
-    if linux and not offscreen:
-        _check_display(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)))
-    previous = qInstallMessageHandler(_exit_if_fatal)
-    # Elsewhere the usual platform needs no display, and the offscreen one finds no fonts.
-    app = QApplication(["mcviz", *(["-platform", "offscreen"] if linux and offscreen else [])])
-    qInstallMessageHandler(previous)
-    app.setStyle("Fusion")
-    return app
-
-
-def _check_display(plugins: Path) -> None:
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if platform not in ("", "xcb") or (not platform and os.environ.get("WAYLAND_DISPLAY")):
-        return
-    if not os.environ.get("DISPLAY"):
-        raise InputError(
-            "There is no display to open the window on. The other commands need none; see mcviz --help."
-        )
-    try:
-        ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))
-    except OSError as error:
-        raise InputError(f"A system library is missing: {error}. {_INSTALL}") from error
-
-
-def _exit_if_fatal(kind: Any, context: object, message: str) -> None:
-    if kind.name == "QtFatalMsg":
-        names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-        display = ", ".join(f"{name}={os.environ[name]}" for name in names if name in os.environ)
-        print(f"Error: Qt cannot connect to the display ({display}).", file=sys.stderr, flush=True)
-        os._exit(1)
 
 
 def launch(subject: object = None) -> int:
@@ -82,9 +32,14 @@ def launch(subject: object = None) -> int:
         # A loop of its own ends with this window, whatever other windows or loops the program has.
         loop = QEventLoop()
         window.closed.connect(loop.quit)
+
+        def quit_if_told() -> None:
+            if received:
+                window.quit_now()
+
         # Python handles signals only while it runs, which this timer ensures.
         watch = QTimer(window, interval=100)
-        watch.timeout.connect(lambda: window.quit_now() if received else None)
+        watch.timeout.connect(quit_if_told)
         watch.start()
         try:
             with _keeping_the_run(window):
@@ -139,11 +94,11 @@ def _keeping_the_run(window: "Window") -> Iterator[None]:
         qInstallMessageHandler(previous)
 
 
-def show_subject(subject: Any, **options: Any) -> None:
+def show_subject(subject: object, rules: str | None, gamma: float | None, layout: str | None) -> None:
     """``mcviz.show``. What cannot be read is raised here, before a window opens."""
     from mcviz import api
-    from mcviz.core.runfile import is_run_file
-    from mcviz.grading import Report
+    from mcviz.homework.report import Report
+    from mcviz.runs.storage.runfile import is_run_file
 
     if threading.current_thread() is not threading.main_thread():
         raise InputError("mcviz.show must be called from the main thread, since Qt's windows live there.")
@@ -152,7 +107,7 @@ def show_subject(subject: Any, **options: Any) -> None:
     if isinstance(subject, api.Run):
         subject = subject.history
     elif not isinstance(subject, Report):
-        subject = api.check(subject, **options)
+        subject = api.check(subject, rules, gamma, layout)
     if status := launch(subject):
         signal.raise_signal(status - 128)  # The run is safe now, and the signal was meant for the caller.
 

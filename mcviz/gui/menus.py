@@ -7,32 +7,34 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar
 
-from mcviz.core import shelf
-from mcviz.gui.commands.command import Command, Menu
-from mcviz.gui.icons import icon
-from mcviz.gui.panel import Actions
+from mcviz.gui.commands.base import Command, Entries, Submenu
+from mcviz.gui.panels.base import Actions
 from mcviz.gui.session import Session
-from mcviz.gui.theme import Theme
+from mcviz.gui.widgets.icons import icon
+from mcviz.render.theme import Theme
+from mcviz.runs.storage import shelf
 
 
 class Menus:
-    def __init__(self, window: QMainWindow, session: Session, menus: list[tuple[str, Menu]]) -> None:
+    def __init__(self, window: QMainWindow, session: Session, menus: Entries) -> None:
         self._window, self._session = window, session
         self.actions: Actions = {}
         self.submenus: dict[str, QMenu] = {}
         self._commands: list[Command] = []
+        self._branches: list[Submenu] = []
         self._looks: dict[str, object] = {}
-        self._fill(window.menuBar(), list(menus))
+        self._fill(window.menuBar(), menus)
         self.submenus["Recent files"].aboutToShow.connect(self._list_recent)
         self.submenus["Earlier runs"].aboutToShow.connect(self._list_earlier)
 
-    def _fill(self, menu: QMenu | QMenuBar, entries: Menu) -> None:
+    def _fill(self, menu: QMenu | QMenuBar, entries: Entries) -> None:
         for entry in entries:
             if entry is None:
                 menu.addSeparator()
-            elif isinstance(entry, tuple):
-                self.submenus[entry[0].replace("&", "")] = submenu = menu.addMenu(entry[0])
-                self._fill(submenu, entry[1])
+            elif isinstance(entry, Submenu):
+                self.submenus[entry.name] = submenu = menu.addMenu(entry.text)
+                self._fill(submenu, entry.entries)
+                self._branches.append(entry)
             else:
                 action = QAction(
                     entry.text, self._window, checkable=entry.checked is not None, iconVisibleInMenu=False
@@ -47,19 +49,24 @@ class Menus:
 
     def _run(self, command: Command, checked: bool = False) -> None:
         command.run()
-        self.refresh(self._session.model.look.theme)
+        self.refresh(self._session.model.viewpoint.look.theme)
 
     def refresh(self, theme: Theme) -> None:
         for command in self._commands:
             action = self.actions[command.name]
-            action.setEnabled(bool(command.enabled()))
+            action.setVisible(bool(command.offered()))
+            action.setEnabled(bool(command.offered() and command.enabled()))
             if command.checked:
                 action.setChecked(command.checked())
             text, icon_name = command.changes_to() or (command.text, command.icon)
-            if icon_name and self._looks.get(command.name) != (text, theme.name):
-                self._looks[command.name] = (text, theme.name)
+            if icon_name and self._looks.get(command.name) != (text, theme.shade):
+                self._looks[command.name] = (text, theme.shade)
                 action.setText(text)
                 action.setIcon(icon(icon_name, theme.on_accent if command.name == "train" else theme.muted))
+        for branch in self._branches:
+            commands = [entry for entry in branch.entries if isinstance(entry, Command)]
+            is_offered = not commands or any(command.offered() for command in commands)
+            self.submenus[branch.name].menuAction().setVisible(is_offered)
 
     def _list_recent(self) -> None:
         documents = self._session.documents
@@ -75,7 +82,7 @@ class Menus:
             for run in reversed(documents.keeper.unshelved)
         ]
         shelved = [
-            (shelf.label_of(path), partial(documents.open, str(path)))
+            (shelf.shelf_label(path), partial(documents.open, str(path)))
             for path in shelf.shelved_runs()
             if path != documents.keeper.draft
         ]

@@ -4,14 +4,14 @@ from contextlib import suppress
 
 import msgspec
 
-from mcviz.core.errors import InputError
-from mcviz.core.files import write_whole
-from mcviz.core.shelf import home
+from mcviz.common.errors import InputError
+from mcviz.common.files import write_whole
+from mcviz.runs.storage.shelf import home
 
 
 class Settings(msgspec.Struct):
     theme: str = ""
-    """Empty to follow the system."""
+    """A ``Shade``; anything else follows the system."""
     geometry: bytes = b""
     splitters: dict[str, bytes] = {}
     recent: list[str] = []

@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -11,23 +10,30 @@ from PySide6.QtCore import QByteArray, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
-from mcviz.core.setup import Setup
 from mcviz.gui import dialogs
 from mcviz.gui.commands import MENUS
-from mcviz.gui.commands.view import PAGES
+from mcviz.gui.commands.base import Submenu
+from mcviz.gui.commands.view_menu import PAGES
 from mcviz.gui.control.jobs import stop_all_jobs
-from mcviz.gui.drawing.base import Camera
-from mcviz.gui.exporter import Exporter, Shots, stand_in
-from mcviz.gui.icons import application_icon
+from mcviz.gui.control.sharing import Sharing
 from mcviz.gui.menus import Menus
-from mcviz.gui.model import Aspect, Model
-from mcviz.gui.panel import Panel
-from mcviz.gui.panels.notice import NoticeBar
+from mcviz.gui.models.arrangement import Page
+from mcviz.gui.models.aspects import Aspect
+from mcviz.gui.models.pace import Pace
+from mcviz.gui.panels.base import Panel
+from mcviz.gui.panels.notice_bar import NoticeBar
 from mcviz.gui.session import Session
 from mcviz.gui.settings import save_settings
-from mcviz.gui.theme import THEMES, Theme
-from mcviz.gui.widgets import Switch, action_button, boxed, row
+from mcviz.gui.styling import palette, stylesheet
+from mcviz.gui.widgets.icons import application_icon
+from mcviz.gui.widgets.small import Switch, action_button, boxed, row
 from mcviz.gui.workspace import Workspace
+from mcviz.render.look import Camera
+from mcviz.render.theme import THEMES, Shade, Theme
+from mcviz.runs.setup import Setup
+from mcviz.tasks.views import SurfaceMode
+from mcviz.teaching.figures.animations import Shots
+from mcviz.teaching.subject import PanelName
 
 _DESIGN_WIDTH, _DESIGN_HEIGHT = 1366, 768
 
@@ -46,9 +52,11 @@ class Window(QMainWindow):
         self._collector = GarbageCollector(interval=0.25)
         self.session = Session(self)
         self.model = self.session.model
-        self.exporter = Exporter(self.model)
+        self.sharing = Sharing(self.model)
         self.menuBar().setNativeMenuBar(False)
-        self.menus = Menus(self, self.session, [(title, menu(self)) for title, menu in MENUS.items()])
+        self.menus = Menus(
+            self, self.session, [Submenu(title, title, menu(self)) for title, menu in MENUS.items()]
+        )
         self.workspace = Workspace(self.model, self.menus.actions)
         self.setCentralWidget(self.workspace)
         self.notice = NoticeBar(self.model, self)
@@ -79,14 +87,14 @@ class Window(QMainWindow):
             self, problem, session.documents.settle_layout
         )
         space.toolbar.method.activated.connect(self._choose_method)
-        space.toolbar.pace.activated.connect(session.training.set_pace)
+        space.toolbar.pace.textActivated.connect(lambda pace: session.training.set_pace(Pace(pace)))
         space.setup.form.edited.connect(self._edit_setup)
         space.setup.limit_typed.connect(session.training.set_limit)
         space.hand.episode_typed.connect(session.navigation.go_to_typed)
         space.timeline.track.dragged.connect(session.navigation.scrub)
         space.report.reread_requested.connect(session.documents.reread)
         space.figure.figure_chosen.connect(session.studies.draw_figure)
-        space.comparison_setup.requested.connect(session.studies.compare)
+        space.line_up.requested.connect(session.studies.compare)
         for action in self.menus.actions.values():
             action.triggered.connect(self.notice.let_error_go)
         for panel in space.panels:
@@ -95,26 +103,25 @@ class Window(QMainWindow):
     def _on_change(self, aspects: Aspect) -> None:
         model = self.model
         if aspects & (Aspect.STATUS | Aspect.VIEW | Aspect.LAYOUT):
-            self.menus.refresh(model.look.theme)
-        layout = (model.page, model.only, model.presenting, model.view.surface == "all", model.view.low_sums)
+            self.menus.refresh(model.viewpoint.look.theme)
+        layout = (model.viewpoint.view.surface is SurfaceMode.ALL, model.viewpoint.view.every_state)
         if aspects & Aspect.LAYOUT or layout != self._arranged:
             self._arranged = layout
-            self.pages.show_choice(model.page)
+            self.pages.show_choice(model.layout.page)
             self.workspace.arrange()
 
     def _choose_method(self) -> None:
         method = self.workspace.toolbar.method.currentData()
-        if method != self.model.setup.method:
-            self.workspace.setup.form.show_setup(self.model.setup)
+        if method != self.model.run.setup.method.name:
+            self.workspace.setup.form.show_setup(self.model.run.setup)
             self.workspace.setup.form.choose_method(method)
 
     def _edit_setup(self, setup: Setup | None) -> None:
-        self.model.setup_is_valid = setup is not None
-        self.model.announce(Aspect.STATUS)
-        if setup and setup != self.model.setup:
+        self.session.training.set_validity(setup is not None)
+        if setup and setup != self.model.run.setup:
             self.session.documents.change_setup(setup)
 
-    def _panel(self, name: str) -> Panel:
+    def _panel(self, name: PanelName) -> Panel:
         return next(panel for panel in self.workspace.panels if panel.name == name)
 
     def _show_panel_menu(self, panel: Panel, point: QPoint) -> None:
@@ -122,36 +129,46 @@ class Window(QMainWindow):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Export…", partial(self.export, panel.name))
         menu.addAction("Copy as a picture", partial(self.copy, panel.name))
-        if self.model.page == "learn":
-            names = ("hand gif",) if panel.name in ("hand", "update") else ("learning gif", "practise here")
+        if self.model.layout.page is Page.LEARN:
+            names = (
+                ("hand gif",)
+                if panel.name in (PanelName.HAND, PanelName.UPDATE)
+                else ("learning gif", "practise here")
+            )
             menu.addActions([self.menus.actions[name] for name in names])
         menu.popup(point)
 
+    def open_file(self) -> None:
+        dialogs.ask_to_open(self, self.session.documents.open)
+
+    def show_about(self) -> None:
+        dialogs.show_about(self)
+
+    def accept_offer(self) -> None:
+        self.notice.accept()
+
     def save_run(self) -> None:
         dialogs.ask_to_save(
-            self, "Save the run", self.model.setup.method, ["mcviz"], self.session.documents.save
+            self, "Save the run", self.model.run.setup.method.name, ["mcviz"], self.session.documents.save
         )
 
-    def export(self, name: str) -> None:
+    def export(self, name: PanelName) -> None:
         panel = self._panel(name)
-        suffixes = ["png", "svg", "pdf", *["csv"] * bool(panel.figure().csv)]
-        forms = self.workspace.setup.form, self.workspace.comparison_setup.form
+        suffixes = ["png", "svg", "pdf", "csv"] if panel.figure().csv else ["png", "svg", "pdf"]
+        forms = self.workspace.setup.form, self.workspace.line_up.form
         inputs = [*self.session.documents.table_files, *(file for form in forms for file in form.files)]
         dialogs.ask_to_save(
-            self, f"Export: {panel.title}", name, suffixes, partial(self.exporter.save, panel, inputs)
+            self, f"Export: {panel.title}", name, suffixes, partial(self.sharing.save, panel.figure, inputs)
         )
 
-    def copy(self, name: str) -> None:
-        self.exporter.copy(self._panel(name))
+    def copy(self, name: PanelName) -> None:
+        self.sharing.copy(self._panel(name).figure())
 
-    def animate(self, shots: Callable[[Model], Shots], name: str) -> None:
-        frames = shots(stand_in(self.model))
-        dialogs.ask_to_save(
-            self, "Export an animation", name, ["gif"], partial(self.exporter.animate, frames)
-        )
+    def animate(self, shots: Shots, name: str) -> None:
+        dialogs.ask_to_save(self, "Export an animation", name, ["gif"], partial(self.sharing.animate, shots))
 
-    def enlarge(self, name: str) -> None:
-        self.model.page = "learn"
+    def enlarge(self, name: PanelName) -> None:
+        self.model.layout.show_page(Page.LEARN, self.model.layout.only)
         self._panel(name).toggle_enlarged()
 
     def focus_episode(self) -> None:
@@ -164,33 +181,35 @@ class Window(QMainWindow):
 
     def escape(self) -> None:
         model = self.model
-        if model.notice:
-            model.tell(None)
-        elif model.busy and model.busy.offer:
-            model.busy.offer[1]()
-        elif self.focusWidget() is not self.workspace and self.focusWidget() and not model.presenting:
+        if model.messages.notice:
+            model.messages.tell(None)
+        elif model.messages.busy and model.messages.busy.offer:
+            model.messages.busy.offer[1]()
+        elif self.focusWidget() is not self.workspace and self.focusWidget() and not model.layout.presenting:
             self.workspace.setFocus()
-        elif len(model.only) == 1 and not model.scene:
-            model.show_page(model.page)
-        elif model.presenting:
+        elif len(model.layout.only) == 1 and not model.lesson.step:
+            model.layout.show_page(model.layout.page)
+        elif model.layout.presenting:
             self.toggle_presenting()
 
     def toggle_presenting(self) -> None:
-        self.model.presenting = not self.model.presenting
-        self.menuBar().setVisible(not self.model.presenting)
-        self._fill_screen(self.model.presenting)
+        self.model.layout.toggle_presenting()
+        self.menuBar().setVisible(not self.model.layout.presenting)
+        self._fill_screen(self.model.layout.presenting)
         self.workspace.setFocus()
         self._apply_theme()
 
     def toggle_theme(self) -> None:
-        self.session.settings.theme = "light" if self.model.look.theme.name == "dark" else "dark"
+        self.session.settings.theme = (
+            Shade.LIGHT if self.model.viewpoint.look.theme.shade is Shade.DARK else Shade.DARK
+        )
         self._apply_theme()
 
     def reset_layout(self) -> None:
         self.session.settings.theme = ""
         self.workspace.sizes.clear()
-        self.model.set_look(Aspect.POINTER, camera=Camera())
-        self.model.show_page(self.model.page)
+        self.model.viewpoint.set_camera(Camera())
+        self.model.layout.show_page(self.model.layout.page)
         self._apply_theme()
 
     def _fill_screen(self, wanted: bool) -> None:
@@ -207,16 +226,19 @@ class Window(QMainWindow):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _apply_theme(self) -> None:
-        system = "dark" if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else "light"
+        system = (
+            Shade.DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else Shade.LIGHT
+        )
+        shade = next((shade for shade in Shade if shade == self.session.settings.theme), system)
         room = min(self.width() / _DESIGN_WIDTH, self.height() / _DESIGN_HEIGHT)
         # Type grows with the window, in steps, and by more for a lecture hall.
-        scale = max(1.0, 1.25 * room) if self.model.presenting else max(1.0, room**0.7)
-        theme = replace(THEMES.get(self.session.settings.theme, THEMES[system]), scale=int(scale * 10) / 10)
+        scale = max(1.0, 1.25 * room) if self.model.layout.presenting else max(1.0, room**0.7)
+        theme = replace(THEMES[shade], scale=int(scale * 10) / 10)
         if theme != self._styled:
             self._styled = theme
-            self.setPalette(theme.palette())
-            self.setStyleSheet(theme.stylesheet())
-            self.model.set_look(Aspect.VIEW, theme=theme)
+            self.setPalette(palette(theme))
+            self.setStyleSheet(stylesheet(theme))
+            self.model.viewpoint.set_theme(theme)
         self.model.announce(Aspect.VIEW | Aspect.LAYOUT)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -250,7 +272,7 @@ class Window(QMainWindow):
         self.session.settings.geometry = bytes(self.saveGeometry().data())
         save_settings(self.session.settings)
         self.hide()
-        self.exporter.cancel()
+        self.sharing.cancel()
         self.session.navigation.stop()
         self.session.playback.stop()
         stop_all_jobs(self.model)

@@ -4,30 +4,27 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from mcviz.gui.model import Model
-from mcviz.gui.panel import Actions, Panel
-from mcviz.gui.panels.comparison import ComparisonPanel
-from mcviz.gui.panels.comparison_setup import ComparisonSetup
-from mcviz.gui.panels.curves import CurvesPanel
-from mcviz.gui.panels.figures import FiguresPanel
-from mcviz.gui.panels.hand import HandPanel
-from mcviz.gui.panels.inspector import InspectorPanel
-from mcviz.gui.panels.lesson import LessonBar
-from mcviz.gui.panels.maps import MapsPanel
-from mcviz.gui.panels.report import ReportPanel
-from mcviz.gui.panels.setup import SetupPanel
-from mcviz.gui.panels.surfaces import SurfacesPanel
+from mcviz.gui.models.arrangement import Page
+from mcviz.gui.panels.base import Actions, Panel
+from mcviz.gui.panels.book_panel import BookPanel
+from mcviz.gui.panels.comparison_panel import ComparisonPanel
+from mcviz.gui.panels.curves_panel import CurvesPanel
+from mcviz.gui.panels.hand_panel import HandPanel
+from mcviz.gui.panels.inspector_panel import InspectorPanel
+from mcviz.gui.panels.lesson_bar import LessonBar
+from mcviz.gui.panels.line_up_panel import LineUpPanel
+from mcviz.gui.panels.maps_panel import MapsPanel
+from mcviz.gui.panels.report_panel import ReportPanel
+from mcviz.gui.panels.setup_panel import SetupPanel
+from mcviz.gui.panels.surfaces_panel import SurfacesPanel
 from mcviz.gui.panels.timeline import Timeline
 from mcviz.gui.panels.toolbar import Toolbar
-from mcviz.gui.panels.update import UpdatePanel
-from mcviz.gui.widgets import column
+from mcviz.gui.panels.update_panel import UpdatePanel
+from mcviz.gui.widgets.small import column
+from mcviz.tasks.views import SurfaceMode
+from mcviz.teaching.subject import PanelName
 
-_USUAL = {
-    "learn": ("setup", "inspector", "surfaces", "maps", "curves", "hand", "update"),
-    "table": ("report", "inspector", "surfaces", "maps", "hand", "update"),
-    "presenting": ("surfaces", "maps", "hand", "update"),
-    "figures": ("figure",),
-    "compare": ("comparison setup", "comparison"),
-}
+_OTHER_PAGES = {Page.FIGURES: (PanelName.FIGURE,), Page.COMPARE: (PanelName.LINE_UP, PanelName.COMPARISON)}
 
 
 class Workspace(QWidget):
@@ -39,31 +36,34 @@ class Workspace(QWidget):
         self.inspector, self.surfaces = InspectorPanel(model, actions), SurfacesPanel(model, actions)
         self.maps, self.curves = MapsPanel(model, actions), CurvesPanel(model, actions)
         self.hand, self.update_panel = HandPanel(model, actions), UpdatePanel(model, actions)
-        self.figure = FiguresPanel(model, actions)
-        self.comparison_setup, self.comparison = ComparisonSetup(), ComparisonPanel(model, actions)
+        self.figure = BookPanel(model, actions)
+        self.line_up, self.comparison = LineUpPanel(), ComparisonPanel(model, actions)
         self.timeline = Timeline(model, actions)
         learning = self.surfaces, self.maps, self.curves, self.hand, self.update_panel, self.inspector
         self.panels: list[Panel] = [*learning, self.figure, self.comparison]
-        self._parts: dict[str, QWidget] = {panel.name: panel for panel in self.panels}
-        self._parts |= {"setup": self.setup, "report": self.report, "comparison setup": self.comparison_setup}
+        self._parts: dict[PanelName, QWidget] = {panel.name: panel for panel in self.panels}
+        self._parts |= {
+            PanelName.SETUP: self.setup,
+            PanelName.REPORT: self.report,
+            PanelName.LINE_UP: self.line_up,
+        }
 
         self._shares: dict[QSplitter, list[int]] = {}
         left = self._split("left", {self.setup: 39, self.report: 110, self.inspector: 61})
-        middle = self._split("middle", {self.surfaces: 38, self.maps: 39, self.curves: 23})
+        self._middle = self._split("middle", {self.surfaces: 38, self.maps: 39, self.curves: 23})
         self._right = self._split("right", {self.hand: 50, self.update_panel: 50})
         columns: dict[QWidget, int] = {
             left: 19,
-            self.comparison_setup: 20,
-            middle: 52,
+            self.line_up: 20,
+            self._middle: 52,
             self._right: 29,
             self.figure: 100,
             self.comparison: 80,
         }
-        layout = column(
-            self.toolbar, self.lesson, body := self._split("columns", columns), self.timeline, spacing=6
-        )
-        body.setOrientation(Qt.Orientation.Horizontal)
-        layout.setStretchFactor(body, 1)
+        self._columns = self._split("columns", columns)
+        layout = column(self.toolbar, self.lesson, self._columns, self.timeline, spacing=6)
+        self._columns.setOrientation(Qt.Orientation.Horizontal)
+        layout.setStretchFactor(self._columns, 1)
         layout.setContentsMargins(8, 4, 8, 4)
         self.setLayout(layout)
         self.sizes: dict[str, bytes] = {}
@@ -81,30 +81,37 @@ class Workspace(QWidget):
         return splitter
 
     def _key(self, splitter: QSplitter) -> str:
-        return " ".join([splitter.objectName(), *["lesson"] * bool(self._model.scene), *self._wanted()])
+        lesson = ["lesson"] if self._model.lesson.step else []
+        return " ".join([splitter.objectName(), *lesson, *self._wanted()])
 
-    def _wanted(self) -> tuple[str, ...]:
-        model = self._model
-        if model.only or model.page != "learn":
-            return model.only or _USUAL[model.page]
-        usual = _USUAL["table" if model.report else "presenting" if model.presenting else "learn"]
-        # Four surfaces need the curves' room.
-        return tuple(name for name in usual if name != "curves" or model.view.surface != "all")
+    def _wanted(self) -> tuple[PanelName, ...]:
+        layout, subject = self._model.layout, self._model.subject
+        if layout.only or layout.page is not Page.LEARN:
+            return layout.only or _OTHER_PAGES[layout.page]
+        usual = subject.panels(layout.presenting)
+        if (
+            self._model.viewpoint.view.surface is SurfaceMode.ALL
+            and SurfaceMode.ALL in subject.task.pictures.surface_modes
+        ):
+            return tuple(
+                name for name in usual if name is not PanelName.CURVES
+            )  # Four surfaces need their room.
+        return usual
 
     def arrange(self) -> None:
         model, wanted, focused = self._model, self._wanted(), self.window().focusWidget()
         for name, part in self._parts.items():
             part.setVisible(name in wanted)
         # A lesson's text leaves too little height for the hand above its update.
-        beside = model.scene is not None and "update" in model.only
+        beside = model.lesson.step is not None and PanelName.UPDATE in model.layout.only
         for splitter, shares in self._shares.items():
             splitter.setVisible(any(not splitter.widget(n).isHidden() for n in range(splitter.count())))  # type: ignore[union-attr]
             if not splitter.restoreState(QByteArray(self.sizes.get(self._key(splitter), b""))):
                 splitter.setSizes([100 * share for share in self._suited(splitter, shares, beside)])
         self._right.setOrientation(Qt.Orientation.Horizontal if beside else Qt.Orientation.Vertical)
-        self.toolbar.setVisible(model.page == "learn")
-        self.timeline.setVisible(model.page == "learn" and not model.report)
-        self.lesson.setVisible(model.scene is not None)
+        self.toolbar.setVisible(model.layout.page is Page.LEARN)
+        self.timeline.setVisible(model.layout.page is Page.LEARN and model.subject.learns_by is not None)
+        self.lesson.setVisible(model.lesson.step is not None)
         if focused and not focused.isVisible():
             self.setFocus()  # Qt would pass it on to the next control, which may be a text field.
         for panel in self.panels:
@@ -112,15 +119,17 @@ class Workspace(QWidget):
 
     def _suited(self, splitter: QSplitter, shares: list[int], beside: bool) -> list[int]:
         """More room for a panel that has more to show."""
-        view = self._model.view
-        if splitter.objectName() == "middle":
+        view = self._model.viewpoint.view
+        if splitter is self._middle and not self.maps.isVisibleTo(self):
+            return [shares[0] + shares[1], 0, shares[2]]
+        if splitter is self._middle:
             return [
-                shares[0] * (4 if view.surface == "all" else 2),
-                shares[1] * (3 if view.low_sums else 2),
+                shares[0] * (4 if view.surface is SurfaceMode.ALL else 2),
+                shares[1] * (3 if view.every_state else 2),
                 2 * shares[2],
             ]
-        if splitter.objectName() == "columns" and beside:
+        if splitter is self._columns and beside:
             return [*shares[:3], 110, *shares[4:]]
-        if splitter.objectName() == "columns" and (self._model.report or self._model.only):
+        if splitter is self._columns and (self.report.isVisibleTo(self) or self._model.layout.only):
             return [shares[0] * 5 // 4, *shares[1:]]
         return shares

@@ -7,6 +7,8 @@ from collections import defaultdict
 
 import gymnasium
 
+from mcviz.tasks.blackjack.states import states_by_card
+
 
 def seconds(work, repeats=3):
     """The median time of a few calls."""
@@ -52,8 +54,6 @@ def matplotlib_redraw(run):
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from matplotlib.figure import Figure
 
-    from mcviz.core.states import grid
-
     figure = Figure((7, 6.3), dpi=100)
     canvas, curve = FigureCanvasAgg(figure), np.array(run.curve)
     axes = [figure.add_subplot(3, 2, n + 1, projection="3d" if n < 2 else None) for n in range(6)]
@@ -65,9 +65,9 @@ def matplotlib_redraw(run):
             each.clear()
             each.set(title="Title", xlabel="Dealer showing", ylabel="Player sum")
         for ace in (0, 1):
-            axes[ace].plot_surface(dealer, player, v[grid(ace)], cmap="viridis")
-            axes[2 + ace].imshow(policy[grid(ace)], origin="lower")
-            for (row, column), hit in np.ndenumerate(policy[grid(ace)]):
+            axes[ace].plot_surface(dealer, player, v[states_by_card(ace)], cmap="viridis")
+            axes[2 + ace].imshow(policy[states_by_card(ace)], origin="lower")
+            for (row, column), hit in np.ndenumerate(policy[states_by_card(ace)]):
                 axes[2 + ace].text(column, row, "SH"[int(hit)])
         axes[4].loglog(curve[:, 0], curve[:, 1])
         axes[5].semilogx(curve[:, 0], curve[:, 4])

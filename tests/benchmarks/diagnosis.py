@@ -6,11 +6,12 @@ from collections import Counter, defaultdict
 import numpy as np
 
 import mcviz
-from mcviz.core.errors import InputError
-from mcviz.core.states import IN_BOOK
-from mcviz.grading import grade, read_table
-from tests.grading import agents
-from tests.grading.layouts import shuffled
+from mcviz.common.errors import InputError
+from mcviz.homework.grader import grade
+from mcviz.homework.submission import read_table
+from mcviz.tasks.blackjack.states import IN_BOOK
+from tests.homework import agents
+from tests.homework.layouts import shuffled
 
 GYMNASIUM_LENGTHS, GYMNASIUM_SEEDS = (1_000, 5_000, 20_000, 50_000), range(1000, 1005)
 BUILTIN_LENGTHS, BUILTIN_SEEDS = (300, 1_000, 10_000, 100_000, 1_000_000), range(1000, 1020)

@@ -9,10 +9,10 @@ import numpy as np
 import psutil
 
 import mcviz
-from mcviz.core.figures import compute_figure
-from mcviz.core.learning import Mark
-from mcviz.core.methods import METHODS
-from mcviz.core.search import find_episode
+from mcviz.methods import METHODS
+from mcviz.runs.search import find_episode
+from mcviz.tasks.blackjack.rules import BUSTS
+from mcviz.teaching.book import compute_figure
 from tests.benchmarks.baseline import baseline_rate, seconds, show
 
 SETUPS = [
@@ -21,6 +21,9 @@ SETUPS = [
     ("on-policy", {"alpha": 0.1}),
     ("off-policy-prediction", {"sampling": "ordinary"}),
     ("off-policy-control", {"behaviour": "epsilon-greedy", "gamma": 0.9, "rules": "natural"}),
+    ("exploring-starts", {"initial": "random"}),
+    ("prediction", {"task": "loop"}),
+    ("sarsa", {"task": "loop"}),
 ]
 
 
@@ -51,13 +54,13 @@ def training():
 def history():
     """A run's past, in milliseconds; a seek also as a share of training to that point again."""
     run, chance = mcviz.train("exploring-starts", 1), random.Random(0)
-    find_episode(run.advance(99).history, Mark.BUSTS, 1)
+    find_episode(run.advance(99).history, BUSTS, 1)
     trained = 0
     for size in (10**6, 10**9, 5 * 10**9):
         trained += seconds(partial(run.advance, size - run.episodes), 1)
         places = [chance.randint(size // 2, size) for _ in range(30)]
         seeks = [seconds(partial(run.replay, place), 1) for place in places]
-        search = partial(find_episode, run.history, Mark.BUSTS)
+        search = partial(find_episode, run.history, BUSTS)
         finds = [
             np.median([seconds(partial(search, place, backwards=way), 1) for place in places[:9]])
             for way in (False, True)
@@ -84,7 +87,7 @@ def studies():
     for name in ("5.1", "5.2", "5.3", "5.4"):
         figure(name, 100)
         took = seconds(partial(figure, name), 1 if name == "5.4" else 3)
-        ratio = f", {script / took:.0f}x as fast as 200,000 baseline episodes" * (name == "5.3")
+        ratio = f", {script / took:.0f}x as fast as 200,000 baseline episodes" if name == "5.3" else ""
         show(f"figure {name}", f"{took:.3f}{ratio}")
     mcviz.compare("control", 10)
     for episodes in ("2M", "20M"):

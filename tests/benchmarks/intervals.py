@@ -3,6 +3,7 @@
 import numpy as np
 
 import mcviz
+from mcviz.tasks.blackjack.states import states_by_card
 
 SEEDS = range(100, 110)
 RUNS = [
@@ -28,4 +29,8 @@ if __name__ == "__main__":
     for method, episodes, options in RUNS:
         runs = [held(mcviz.train(method, episodes, seed=seed, **options)) for seed in SEEDS]
         stick, hit = np.nanmean(runs, axis=(0, 1))
-        print(f"{method} {options or ''} {episodes}: Q(stick) {stick:.0%}, Q(hit) {hit:.0%}")
+        hard = np.nanmean([run[states_by_card(0, 17)[:4], 1] for run in runs])
+        print(
+            f"{method} {options or ''} {episodes}: Q(stick) {stick:.0%}, Q(hit) {hit:.0%}, "
+            f"on hard 17 to 20 {hard:.0%}"
+        )

@@ -12,13 +12,14 @@ import numpy as np
 import psutil
 
 import mcviz
-from mcviz.gui.launch import application, launch
+from mcviz.gui.launch import launch
+from mcviz.render.application import application
 from tests.benchmarks.baseline import matplotlib_redraw, seconds, show
 
 # The command line's own start, up to the window's first painting.
 UNTIL_PAINTED = """
 import os
-from mcviz.gui.launch import application
+from mcviz.render.application import application
 application()
 from mcviz.gui.panels.timeline import Track
 Track.paintEvent = lambda *_: os._exit(0)
@@ -78,7 +79,7 @@ def _full_speed(app):
         rest(100)
         rate = episodes / seconds(partial(app.train_to, episodes), 1)
         show(f"{source}: full speed, against headless", f"{rate:,.0f} a second, {rate / headless:.0%}")
-        memory, policy = psutil.Process().memory_info().rss, app.model.score.matching
+        memory, policy = psutil.Process().memory_info().rss, app.model.learning.score.matching
         show(f"  after {episodes:,} episodes", f"{memory / 1e6:.0f} MB; {policy}/200 optimal")
         # The timer itself takes time from Gymnasium, so the gaps are measured apart from the rate.
         show("  training on", _gaps(partial(app.train_to, episodes * 3 // 2)))
@@ -106,21 +107,21 @@ def _studies(app):
         app.settle()
 
     show("figure 5.4", _gaps(partial(compute, "Ctrl+2", app.space.figure.switch.buttons["5.4"])))
-    show("a comparison", _gaps(partial(compute, "Ctrl+3", app.space.comparison_setup.start)))
+    show("a comparison", _gaps(partial(compute, "Ctrl+3", app.space.line_up.start)))
     app.press("Ctrl+1")
 
 
 def _refresh(app):
-    snapshots = cycle(app.model.history.milestones[-60:])
+    snapshots = cycle(app.model.run.history.milestones[-60:])
     panels = app.space.surfaces, app.space.maps, app.space.curves
 
     def refresh():
-        app.model.resting = next(snapshots)
+        app.session.playback.rest_on(next(snapshots))
         for panel in panels:
             panel.refresh()
             panel.sheet.viewport().repaint()
 
-    ours, theirs = seconds(refresh, 120), seconds(matplotlib_redraw(mcviz.Run(app.model.history)), 7)
+    ours, theirs = seconds(refresh, 120), seconds(matplotlib_redraw(mcviz.Run(app.model.run.history)), 7)
     show(
         "redrawing surfaces, maps and curves; matplotlib",
         f"{1e3 * ours:.1f} ms; {1e3 * theirs:.0f} ms: {theirs / ours:.0f}x",

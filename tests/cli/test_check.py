@@ -8,10 +8,10 @@ import pytest
 from typer.testing import CliRunner
 
 from mcviz.cli.app import app
-from mcviz.core.errors import InputError
+from mcviz.common.errors import InputError
 from tests.helpers import run_mcviz
 
-SAMPLES = Path(__file__).parents[1] / "grading" / "samples"
+SAMPLES = Path(__file__).parents[1] / "homework" / "samples"
 
 
 def check(*arguments):

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 import mcviz
+from mcviz.runs.setup import OPTIONS
 from tests.helpers import run_mcviz
 
 
@@ -64,7 +65,7 @@ def test_replay_prints_a_hand_and_its_update(command):
     command("train off-policy-prediction --episodes 100 --out run.mcviz")
     hand = mcviz.train("off-policy-prediction", 100).replay(7)
     assert json.loads(command("replay run.mcviz --episode 7 --json")[1]) == hand.as_json()
-    assert command("replay run.mcviz --episode 7")[1].count("G = ") == len(hand.steps)
+    assert command("replay run.mcviz --episode 7")[1].count("G = ") == len(hand.updates)
 
 
 def test_a_table_can_be_the_policy_to_evaluate(command):
@@ -82,7 +83,7 @@ def test_compare_gives_the_numbers_of_the_api(command, qapp):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("train sarsa", "not a method"),
+        ("train dyna", "not a method"),
         ("train prediction --epsilon 0.1", "does not apply"),
         ("train prediction --episodes 2T", "10^12"),
         ("train off-policy-control --behaviour stick-17", "does not cover"),
@@ -118,3 +119,20 @@ def test_a_figure_needs_no_display(tmp_path):
 def test_commands_that_do_not_draw_load_no_qt():
     code = "import sys, mcviz.cli.app; mcviz.train('on-policy'); print('PySide6' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_new_task_and_options_reach_every_command(command):
+    options = {"task": "loop", "gamma": 0.9, "initial": -2, "alpha": "1/N"}
+    command("train q-learning --task loop --gamma 0.9 --initial -2 --alpha 1/N --episodes 40 --out run.mcviz")
+    summary = command("resume run.mcviz --episodes 90 --out run.mcviz")[1]
+    run = mcviz.train("q-learning", 90, **options)
+    assert summary.startswith("Q-learning, loop task, ε 0.1, initial -2, γ 0.9, seed 0")
+    assert json.loads(command("replay run.mcviz --episode 77 --json")[1]) == run.replay(77).as_json()
+    assert "Return per episode  0.526316" in command("solve --task loop --gamma 0.9")[1]
+    compared = command("compare td-control --task loop --initial random --episodes 50 --seeds 2 --csv -")[1]
+    assert compared == mcviz.compare("td-control", 50, 2, task="loop", initial="random").csv()
+
+
+def test_train_has_a_flag_for_each_option(command):
+    flags = re.findall(r"^  --(\w+)", command("train --help")[1], re.MULTILINE)
+    assert flags == ["episodes", "out", "csv", *OPTIONS]

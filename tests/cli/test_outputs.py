@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 
 import mcviz
-from mcviz.core import shelf
-from mcviz.core.files import shell_line
+from mcviz.common.files import shell_line
+from mcviz.runs.storage import shelf
 from tests.helpers import run_mcviz
 
-SAMPLES = Path(__file__).parents[1] / "grading" / "samples"
+SAMPLES = Path(__file__).parents[1] / "homework" / "samples"
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's file names")
 COMPARE = "compare control --episodes 99 --seeds 1"
 WRITERS = {

@@ -16,7 +16,7 @@ from tests.helpers import run_mcviz
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a shell")
 MCVIZ = [sys.executable, "-m", "mcviz"]
-SAMPLES = Path(__file__).parents[1] / "grading" / "samples"
+SAMPLES = Path(__file__).parents[1] / "homework" / "samples"
 
 
 def signal_in_training(monkeypatch, number):

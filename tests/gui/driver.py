@@ -10,10 +10,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
 
-from mcviz.core.states import INDEX
 from mcviz.gui.control.jobs import Job, Worker
-from mcviz.gui.drawing.map import MapDrawing
 from mcviz.gui.window import Window
+from mcviz.render.blackjack.map import MapDrawing
+from mcviz.tasks.blackjack.states import INDEX
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -42,7 +42,7 @@ class Driver:
     def until(self, condition, seconds=90):
         deadline = time.monotonic() + seconds
         while not condition():
-            assert time.monotonic() < deadline, f"timed out; the notice is {self.model.notice}"
+            assert time.monotonic() < deadline, f"timed out; the notice is {self.model.messages.notice}"
             rest(self.poll_ms)
         rest(1)
 
@@ -54,7 +54,7 @@ class Driver:
                 not (
                     any(job.running for job in jobs)
                     or self.session.navigation.moving
-                    or self.window.exporter.busy
+                    or self.window.sharing.busy
                 )
             )
         )
@@ -163,7 +163,7 @@ class Driver:
     def train_to(self, episodes):
         self.type(self.space.setup.limit, str(episodes))
         self.press("Space" if self.window.menus.actions["full speed"].isChecked() else "F")
-        self.until(lambda: self.model.history.episodes == episodes and not self.model.training)
+        self.until(lambda: self.model.run.history.episodes == episodes and not self.model.run.training)
         self.settle()
 
     def step_to_end(self):

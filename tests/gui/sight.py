@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QTrans
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from mcviz.core.counts import parse_count
+from mcviz.common.counts import parse_count
 from tests.gui.driver import rest
 
 

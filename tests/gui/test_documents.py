@@ -9,14 +9,14 @@ import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QListWidget
 
 import mcviz
-from mcviz.core import shelf
 from mcviz.gui import dialogs
 from mcviz.gui.control import keeper
-from mcviz.gui.panels import notice
+from mcviz.gui.panels import notice_bar
+from mcviz.runs.storage import shelf
 from tests.gui.driver import rest
 from tests.gui.sight import find, pixels, prose, words
 
-SAMPLES = Path(__file__).parents[1] / "grading" / "samples"
+SAMPLES = Path(__file__).parents[1] / "homework" / "samples"
 
 
 def test_a_saved_run_opens_and_continues_as_if_never_stopped(reopen, tmp_path):
@@ -34,30 +34,30 @@ def test_a_saved_run_opens_and_continues_as_if_never_stopped(reopen, tmp_path):
     assert app.model.snapshot.tables.tobytes() == whole.history.latest.tables.tobytes()
     app.press("Ctrl+O")
     app.answer_dialog(tmp_path / "lecture.mcviz")
-    assert app.model.history.episodes == 7000
+    assert app.model.run.history.episodes == 7000
 
 
 def test_a_damaged_file_leaves_the_open_run_as_it_was(app, tmp_path):
     app.train_to(500)
-    history, path = app.model.history, tmp_path / "cut.mcviz"
+    history, path = app.model.run.history, tmp_path / "cut.mcviz"
     mcviz.train("prediction", 500).save(path)
     path.write_bytes(path.read_bytes()[:2000])
     app.drop(path)
     assert "cut short" in app.window.notice.text.text()
-    assert app.model.history is history
+    assert app.model.run.history is history
 
 
 def test_replaced_runs_can_be_had_back(app):
     app.train_to(500)
     app.click(app.space.toolbar.reset)
-    assert app.model.history.episodes == 0
+    assert app.model.run.history.episodes == 0
     app.click(app.window.notice.offer)
-    assert app.model.history.episodes == 500
+    assert app.model.run.history.episodes == 500
     app.set_method("prediction")
     app.settle()
     app.pick(app.window.menus.submenus["Earlier runs"])
     app.settle()
-    assert (app.model.setup.method, app.model.history.episodes) == ("exploring-starts", 500)
+    assert (app.model.run.setup.method.name, app.model.run.history.episodes) == ("exploring-starts", 500)
 
 
 def test_with_nowhere_to_keep_a_run_it_stays_in_memory_and_quitting_asks(app, home, monkeypatch):
@@ -69,7 +69,7 @@ def test_with_nowhere_to_keep_a_run_it_stays_in_memory_and_quitting_asks(app, ho
     monkeypatch.setattr(dialogs, "agrees_to_lose_run", lambda window, problem: False)
     assert not app.window.close()
     app.pick(app.window.menus.submenus["Earlier runs"])
-    assert app.model.history.episodes == 500
+    assert app.model.run.history.episodes == 500
     (home / "runs").unlink()
 
 
@@ -79,7 +79,7 @@ def test_with_nowhere_to_keep_a_run_it_stays_in_memory_and_quitting_asks(app, ho
 )
 def test_damaged_settings_give_the_defaults(reopen, home, content):
     (home / "settings.json").write_bytes(content)
-    assert reopen().model.look.theme.name == "light"
+    assert reopen().model.viewpoint.look.theme.shade == "light"
 
 
 def test_the_open_run_has_one_draft_which_gives_way_to_the_finished_run(reopen, monkeypatch):
@@ -88,7 +88,7 @@ def test_the_open_run_has_one_draft_which_gives_way_to_the_finished_run(reopen, 
     for episodes in (100, 200):
         app.train_to(episodes)
         label = f"Exploring starts, seed 0, {episodes} episodes"
-        app.until(lambda label=label: list(map(shelf.label_of, shelf.shelved_runs())) == [label])
+        app.until(lambda label=label: list(map(shelf.shelf_label, shelf.shelved_runs())) == [label])
     app.press("N", "Ctrl+R")
     app.settle()
     assert len(shelf.shelved_runs()) == 1
@@ -115,7 +115,7 @@ def test_saving_over_another_run_puts_that_under_earlier_runs(app, tmp_path):
     assert "900 episodes) is under File > Earlier runs" in app.window.notice.text.text()
     app.pick(app.window.menus.submenus["Earlier runs"])
     app.settle()
-    assert app.model.history.episodes == 900
+    assert app.model.run.history.episodes == 900
 
 
 def test_a_file_is_not_replaced_unasked_because_its_ending_was_left_out(app, tmp_path):
@@ -147,7 +147,7 @@ def test_a_dialog_that_adds_no_ending_still_gives_files_that_open(app, tmp_path,
 def test_a_run_is_known_by_its_content(app, tmp_path):
     mcviz.train("on-policy", 50_000).save(path := tmp_path / "eps0.1")
     app.drop(path)
-    assert (app.model.history.episodes, app.model.report) == (50_000, None)
+    assert (app.model.run.history.episodes, app.model.visitor) == (50_000, None)
     assert mcviz.check(path).kind == "q"
 
 
@@ -200,14 +200,14 @@ def test_policy_files_can_be_chosen_again_and_are_told_apart(app, tmp_path, monk
     field, chosen = app.space.setup.form.fields["policy"], {}
     for folder in ("ann", "bob"):
         from_file(tmp_path / folder / "q.csv")
-        chosen[field.currentText()] = app.model.setup.policy
+        chosen[field.currentText()] = app.model.run.setup.policy
     assert list(chosen) == ["q.csv", "bob/q.csv"]
     from_file(tmp_path / "missing.csv")
     assert field.currentText() == "bob/q.csv"
     app.set_option("policy", "optimal")
     for text, policy in chosen.items():
         app.set_option("policy", field.itemData(field.findText(text)))
-        assert (app.model.setup.policy, app.space.setup.form.problem.isVisible()) == (policy, False)
+        assert (app.model.run.setup.policy, app.space.setup.form.problem.isVisible()) == (policy, False)
     before = (tmp_path / "ann" / "q.csv").read_bytes()
     app.menu("export maps")
     app.answer_dialog(tmp_path / "ann" / "q.csv", replace=True)
@@ -222,7 +222,7 @@ def test_a_file_whose_name_is_not_utf_8_opens_and_loses_no_settings(reopen, tmp_
     app.settle()
     app.press("Ctrl+D")
     assert "M?ller.csv" in prose(app.space.report)
-    assert reopen().model.look.theme.name == "dark"
+    assert reopen().model.viewpoint.look.theme.shade == "dark"
 
 
 def test_a_students_table_is_shown_graded_and_plays_hands(app):
@@ -231,36 +231,36 @@ def test_a_students_table_is_shown_graded_and_plays_hands(app):
     report = mcviz.check(SAMPLES / "ace-ignored.csv")
     assert "usable ace is ignored" in app.space.report.text.toPlainText()
     np.testing.assert_array_equal(app.space.surfaces.sheet.figure.rows[0][0].values, report.table.estimates.v)
-    assert app.model.selected == mcviz.INDEX[report.wrong_cells[0].state]
+    assert app.model.viewpoint.selected == mcviz.INDEX[report.wrong_cells[0].state]
     app.press("N")
-    assert app.model.deal.finished
-    assert all(report.played[each.state] == each.action for each in app.model.deal.decisions)
+    assert app.model.playhead.shown.played.waiting_in is None
+    assert all(report.played[each.state] == each.action for each in app.model.playhead.shown.decisions)
     app.press("Ctrl+W")
     app.settle()
-    assert (app.model.report, app.model.position) == (None, 500)
+    assert (app.model.visitor, app.model.position) == (None, 500)
 
 
 def test_an_ambiguous_table_asks_how_to_read_it(app, tmp_path):
     np.save(tmp_path / "noise.npy", np.random.default_rng(0).uniform(-1, 1, (10, 10, 2, 2)))
     app.drop(tmp_path / "noise.npy")
-    assert app.model.report is None
+    assert app.model.visitor is None
     readings = QApplication.activeModalWidget().findChild(QListWidget)
     shared = QApplication.activeModalWidget().findChild(QLabel, "muted").text()
     chosen = f"{shared}; {readings.currentItem().text()}"
     readings.setFocus()
     app.press("Return")
     app.settle()
-    assert sorted(re.split("; |, (?=by )", app.model.report.layout)) == sorted(chosen.split("; "))
+    assert sorted(re.split("; |, (?=by )", app.model.subject.report.layout)) == sorted(chosen.split("; "))
 
 
 def test_an_error_waits_for_the_next_command_and_then_goes(reopen, monkeypatch, tmp_path):
-    monkeypatch.setattr(notice, "_LINGER_MS", 20)
+    monkeypatch.setattr(notice_bar, "_LINGER_MS", 20)
     app = reopen()
     app.drop(tmp_path / "missing.mcviz")
     rest(100)
-    assert app.model.notice.error
+    assert app.model.messages.notice.error
     app.press("W")
-    app.until(lambda: app.model.notice is None, seconds=5)
+    app.until(lambda: app.model.messages.notice is None, seconds=5)
 
 
 def test_markup_in_a_file_name_stays_text(app, tmp_path):
@@ -270,4 +270,4 @@ def test_markup_in_a_file_name_stays_text(app, tmp_path):
     recent = app.window.menus.submenus["Recent files"]
     recent.aboutToShow.emit()
     assert recent.actions()[0].text() == "&&lt;b&&gt;me.csv"
-    assert app.model.caption.startswith(path.name)
+    assert app.model.subject.caption.startswith(path.name)

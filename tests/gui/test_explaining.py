@@ -5,11 +5,10 @@ from PySide6.QtTest import QTest
 
 import mcviz
 from mcviz import INDEX
-from mcviz.core.blackjack import hand_of
-from mcviz.core.methods import METHODS
-from mcviz.gui.drawing.base import Camera
-from mcviz.gui.drawing.state import facts
-from mcviz.gui.theme import HIT_FILL, STICK_FILL
+from mcviz.methods import METHODS
+from mcviz.render.blackjack.map import HIT_FILL, STICK_FILL
+from mcviz.render.look import Camera
+from mcviz.tasks.blackjack.rules import hand_of
 from tests.gui.driver import LEFT, rest
 
 
@@ -21,28 +20,28 @@ def test_stepping_through_a_hand_turns_the_tables_before_into_those_after(app, m
     app.go_to("1,234")
     app.press("P")
     assert app.model.snapshot.tables.tobytes() == history.at(1233).tables.tobytes()
-    assert app.model.look.lit == history.replay(1234).decisions[0].state
-    assert not app.model.frame.hole_up
+    assert app.model.viewpoint.look.lit == history.replay(1234).decisions[0].state
+    assert not app.model.playhead.frame.moment.hole_up
     app.step_to_end()
-    assert app.model.frame.hole_up
+    assert app.model.playhead.frame.moment.hole_up
     assert app.model.snapshot.tables.tobytes() == history.at(1234).tables.tobytes()
-    app.press(*["Left"] * len(app.model.frames))
+    app.press(*["Left"] * len(app.model.playhead.frames))
     assert app.model.snapshot.tables.tobytes() == history.at(1233).tables.tobytes()
 
 
 def test_scrubbing_during_training_shows_the_past_and_leaves_the_run_alone(app):
     app.press("F")
-    app.until(lambda: app.model.history.episodes > 10**6)
+    app.until(lambda: app.model.run.history.episodes > 10**6)
     app.scrub(1000)
-    seen_at = app.model.history.episodes
-    app.until(lambda: app.model.history.episodes > seen_at and not app.session.navigation.moving)
+    seen_at = app.model.run.history.episodes
+    app.until(lambda: app.model.run.history.episodes > seen_at and not app.session.navigation.moving)
     assert app.model.position == 1000
-    np.testing.assert_array_equal(app.model.estimates.q, mcviz.train("exploring-starts", 1000).q)
+    np.testing.assert_array_equal(app.model.subject.estimates.q, mcviz.train("exploring-starts", 1000).q)
     app.press("End")
     app.until(lambda: app.model.position > seen_at)
     app.press("Space")
     app.settle()
-    run = mcviz.train("exploring-starts", app.model.history.episodes)
+    run = mcviz.train("exploring-starts", app.model.run.history.episodes)
     assert app.model.snapshot.tables.tobytes() == run.history.latest.tables.tobytes()
 
 
@@ -70,7 +69,7 @@ def test_clicking_a_cell_inspects_it(app):
     app.select((20, 10, 0))
     card, history = (row[0] for row in app.space.inspector.sheet.figure.rows)
     run, state = mcviz.train("exploring-starts", 200_000), INDEX[20, 10, 0]
-    rows = {name: numbers for name, *numbers in facts(card)}
+    rows = {name: numbers for name, *numbers in card.rows}
     assert app.space.inspector.heading.text() == "Hard 20 v 10"
     assert rows["Estimate"][0] == f"{run.q[state, 0]:+.3f}"
     assert rows["Exact"][0] == "+0.435"
@@ -79,14 +78,14 @@ def test_clicking_a_cell_inspects_it(app):
     app.select((12, 4, 0))
     assert app.space.inspector.sheet.figure.rows[0][0].verdict.startswith("Too close to call")
     app.press("Shift+Up", "Shift+Right", "A")
-    assert app.model.selected == INDEX[13, 5, 1]
+    assert app.model.viewpoint.selected == INDEX[13, 5, 1]
 
 
 def test_playing_a_hand_in_mid_replay_brings_every_panel_to_that_episodes_end(app):
     app.press("PgDown")
     app.settle()
     app.press("D")
-    shown = app.space.inspector.sheet.figure.rows[0][0].estimates
+    shown = app.space.maps.sheet.figure.rows[0][0].estimates
     np.testing.assert_array_equal(shown.q, mcviz.train("exploring-starts", 1).q)
 
 
@@ -101,20 +100,20 @@ def test_a_surface_turns_with_the_mouse_and_can_be_clicked(app):
     view = app.space.surfaces.sheet.viewport()
     middle = QPoint(view.width() // 4, view.height() * 2 // 3)
     app.click(view, middle)
-    assert mcviz.STATES[app.model.selected].usable_ace == 1
+    assert mcviz.STATES[app.model.viewpoint.selected].usable_ace == 1
     QTest.mousePress(view, LEFT, pos=middle)
     QTest.mouseMove(view, middle + QPoint(60, 0))
     QTest.mouseRelease(view, LEFT, pos=middle + QPoint(60, 0))
-    assert app.model.look.camera.azimuth == Camera().azimuth + 30
+    assert app.model.viewpoint.look.camera.azimuth == Camera().azimuth + 30
     QTest.mouseDClick(view, LEFT, pos=middle)
-    assert app.model.look.camera == Camera()
+    assert app.model.viewpoint.look.camera == Camera()
 
 
 def test_finding_the_next_and_the_previous_natural(app):
     app.set_method("on-policy")
     app.train_to(400)
     run = mcviz.train("on-policy", 400)
-    naturals = [k for k in range(1, 401) if hand_of(run.replay(k).player_cards[:2]).natural]
+    naturals = [k for k in range(1, 401) if hand_of(run.replay(k).played.player_cards[:2]).natural]
     app.go_to(naturals[1] + 1)
     app.menu("find NATURAL")
     app.settle()
@@ -136,7 +135,7 @@ def test_a_long_search_can_be_cancelled(app):
     app.set_option("policy", "stick-12")
     app.train_to(100)
     # A run far too long to search, and one that never busts.
-    history = app.model.history
+    history = app.model.run.history
     far = type(history.latest)(10**9, history.latest.tables)
     app.session.documents.adopt(type(history)(history.setup, (*history.checkpoints, far)), expendable=True)
     app.go_to(1)
@@ -149,13 +148,16 @@ def test_a_long_search_can_be_cancelled(app):
 
 def test_a_class_plays_a_hand_without_touching_the_run(app):
     app.train_to(100_000)
-    history = app.model.history
+    history = app.model.run.history
     app.select((20, 6, 0))
     app.press("Shift+D")
-    assert (sum(app.model.deal.player_cards), app.model.deal.dealer_cards[0]) == (20, 6)
+    assert (
+        sum(app.model.playhead.shown.played.player_cards),
+        app.model.playhead.shown.played.dealer_cards[0],
+    ) == (20, 6)
     app.press("H")
     rest(5)
     state, played, agent, optimal, cost = app.space.update_panel.sheet.figure.rows[0][0].rows[0]
     assert (state, played, agent, optimal) == ("hard 20 v 6", "hit", "stick", "stick")
     assert float(cost) > 1.5
-    assert app.model.history is history
+    assert app.model.run.history is history

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import mcviz
-from mcviz.core import shelf
+from mcviz.runs.storage import shelf
 from tests.helpers import run_mcviz
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's displays and signals")
@@ -18,7 +18,7 @@ HEADLESS = {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}
 
 # Runs the command line, and once the window is up, does something to it and says so.
 WITH_WINDOW = """
-from mcviz.gui.launch import application
+from mcviz.render.application import application
 app = application()
 from PySide6.QtCore import QTimer
 def act():
@@ -50,7 +50,8 @@ def test_without_a_display_the_message_is_plain(display, message):
 
 TRAIN = (
     "window.session.toggle_full_speed(); "
-    "window.model.changed.connect(lambda _: window.model.history.episodes > 10**6 and print(flush=True))"
+    "window.model.changed.connect(lambda _: "
+    "window.model.run.history.episodes > 10**6 and print(flush=True))"
 )
 MAIN = "from mcviz.cli import main; main()"
 
@@ -103,7 +104,7 @@ def test_a_window_that_is_killed_outright_leaves_its_latest_draft():
 )
 def test_qts_word_that_the_display_is_lost_keeps_the_run(last_words):
     action = (
-        "window.model.history = window.model.history.trained(1234); "
+        "window.model.run.history = window.model.run.history.trained(1234); "
         f"from PySide6.QtCore import qWarning; qWarning({last_words!r})"
     )
     result = subprocess.run(script(action, MAIN), capture_output=True, text=True, timeout=60, check=False)
@@ -125,12 +126,13 @@ def test_the_run_outlives_a_real_x_server():
 
 
 @pytest.mark.parametrize(
-    "painter", ["drawing.surface.SurfaceDrawing._draw_box", "panels.timeline.Track.x_of"]
+    "painter", ["render.blackjack.surface.SurfaceDrawing._draw_box", "gui.panels.timeline.Track.x_of"]
 )
 def test_an_error_while_painting_crashes_nothing(painter):
     action = (
-        f"import mcviz.gui; mcviz.gui.{painter} = lambda *_: 1 / 0; window.update(); "
-        "window.model.history = window.model.history.trained(99); QTimer.singleShot(200, window.close)"
+        f"import mcviz; mcviz.{painter} = lambda *_: 1 / 0; window.update(); "
+        "window.model.run.history = window.model.run.history.trained(99); "
+        "QTimer.singleShot(200, window.close)"
     )
     result = subprocess.run(script(action, MAIN), capture_output=True, text=True, timeout=60, check=False)
     assert (result.returncode, kept_episodes()) == (0, 99)
@@ -169,7 +171,7 @@ def test_show_off_the_main_thread_is_refused():
 
 
 def test_show_opens_a_table_then_a_run_and_returns():
-    action = "print(window.model.caption); window.close(); QTimer.singleShot(300, act)"
+    action = "print(window.model.subject.caption); window.close(); QTimer.singleShot(300, act)"
     start = (
         "import mcviz; run = mcviz.train('on-policy', 50_000); "
         "mcviz.show(dict(zip(mcviz.STATES, run.q))); mcviz.show(run)"

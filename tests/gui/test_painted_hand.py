@@ -1,7 +1,7 @@
 """A replayed hand and its update, as they are painted."""
 
 import mcviz
-from mcviz.gui.theme import SPOTLIGHT
+from mcviz.render.theme import SPOTLIGHT
 from tests.gui.sight import find, matching, pixels, prose, row_of, words
 
 RANKS = {"A": 1, "J": 10, "Q": 10, "K": 10} | {str(pips): pips for pips in range(2, 11)}
@@ -31,7 +31,7 @@ def seat(app, name):
 def lit_line(app):
     """The one line of pseudocode with a bar beside it."""
     sheet = app.space.update_panel.sheet
-    bar = matching(pixels(sheet), app.model.look.theme.accent)[:, 1]
+    bar = matching(pixels(sheet), app.model.viewpoint.look.theme.accent)[:, 1]
     (line,) = [word.text for word in words(sheet) if bar[round(word.y)]]
     return line
 
@@ -62,7 +62,7 @@ def test_the_lit_line_is_the_one_whose_arithmetic_is_shown(app):
         app.press("Right")
     for line, arithmetic in [
         ("G ← γG + r", "G = 1 × 0 + 1 = 1"),
-        ("Update Q and V on first visits only", "A first visit: hard 20 v 7"),
+        ("Update Q and V on first visits only", "A first visit: no earlier step sticks on hard 20 v 7"),
         ("C(s,a) += W;  Q(s,a) += W/C · (G − Q(s,a))", "Q(stick) = 0.875 + 1/9 × (1 − 0.875) = 0.8889"),
         ("W ← W · π(a|s) / b(a|s)", "W = 1 × 1/0.5 = 2"),
         ("C(s) += W;  V(s) += W/C · (G − V(s))", "V = 0.875 + 2/18 × (1 − 0.875) = 0.8889"),
@@ -90,3 +90,20 @@ def test_the_state_being_played_is_ringed_on_the_map(app):
         assert abs(columns.mean() - app.cell(state).x()) < 3
         assert abs(rows.mean() - app.cell(state).y()) < 3
         step(app, 2)
+
+
+def test_sarsa_is_stepped_through_between_the_cards(app):
+    replaying(app, "sarsa", 590)
+    while "stands for the rest" not in prose(app.space.update_panel):
+        assert lit_line(app) == "Take a, see r and s′; choose a′ ε-greedily"
+        app.press("Right")
+    assert lit_line(app) == "G ← r + γ Q(s′,a′)"
+    assert "Stick: greedy" in prose(app.space.hand)
+    assert seat(app, "Dealer") == ("shows 4", [4])
+    app.select((20, 4, 0))
+    before = row_of(words(app.space.inspector.sheet), "Visits")
+    app.press("Right", "Right", "Right")
+    assert row_of(words(app.space.inspector.sheet), "Visits") == before
+    app.step_to_end()
+    assert int(row_of(words(app.space.inspector.sheet), "Visits")[0]) == int(before[0]) + 1
+    assert "95%" not in prose(app.space.inspector)

@@ -7,8 +7,8 @@ import pytest
 
 import mcviz
 from mcviz import INDEX, STATES
-from mcviz.core.states import IN_BOOK
-from mcviz.gui.theme import MISMATCH
+from mcviz.render.theme import MISMATCH
+from mcviz.tasks.blackjack.states import IN_BOOK
 from tests.gui.sight import Axes, find, map_cells, matching, number, pixels, prose, row_of, words
 
 
@@ -28,7 +28,7 @@ def test_the_greedy_return_and_the_exploring_one_are_both_named(app):
     sheet = app.space.curves.sheet
     picture, chart = pixels(sheet), [word for word in words(sheet) if word.x > sheet.width() / 2]
     key, score = find(chart, "ε-soft"), run.curve[-10]
-    colour = app.model.look.theme.series[4]
+    colour = app.model.viewpoint.look.theme.series[4]
     assert matching(picture[round(key.y), round(key.x) - 90 : round(key.x)], colour).any()
     assert Axes(chart).has(picture, score.episodes, score.played_return, colour)
 
@@ -86,7 +86,7 @@ def test_with_decay_the_chart_draws_the_exact_value_rising_to_its_limit(app):
     sheet, state = app.space.inspector.sheet, INDEX[13, 10, 1]
     picture, axes = pixels(sheet), Axes([word for word in words(sheet) if word.x > sheet.width() / 2])
     early, limit = mcviz.solve(epsilon=0.8).q[state, 1], mcviz.solve().q[state, 1]
-    colour = app.model.look.theme.series[1]
+    colour = app.model.viewpoint.look.theme.series[1]
     # So early, there is no estimate yet to draw in that colour.
     drawn = [axes.has(picture, 2, value, colour) for value in (early, (early + limit) / 2, limit)]
     assert drawn == [True, False, True]

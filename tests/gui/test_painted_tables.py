@@ -5,8 +5,11 @@ import pytest
 
 import mcviz
 from mcviz import INDEX
-from mcviz.core.counts import parse_count
-from mcviz.gui.theme import HIT_FILL, MISMATCH, STICK_FILL, ramp
+from mcviz.common.counts import parse_count
+from mcviz.render.blackjack.map import HIT_FILL, STICK_FILL
+from mcviz.render.ramps import ramp
+from mcviz.render.theme import MISMATCH
+from mcviz.tasks.views import MapMode
 from tests.gui.sight import Axes, find, map_cells, matching, number, pixels, row_of, words
 
 
@@ -16,7 +19,7 @@ def run():
 
 
 def colour_of(value):
-    return ramp("values")[round((value + 1) / 2 * (len(ramp("values")) - 1))]
+    return ramp(MapMode.VALUES)[round((value + 1) / 2 * (len(ramp(MapMode.VALUES)) - 1))]
 
 
 def halves(painted, widget):
@@ -105,7 +108,7 @@ def test_the_number_maps_hold_each_states_own_number(app, run):
 def test_the_curves_pass_through_the_runs_scores(app, run):
     app.open_run(run)
     app.press("3")
-    sheet, theme = app.space.curves.sheet, app.model.look.theme
+    sheet, theme = app.space.curves.sheet, app.model.viewpoint.look.theme
     picture, (left, right) = pixels(sheet), halves(words(sheet), sheet)
     errors, returns = Axes(left, log_y=True), Axes(right)
     for score in run.curve[10:-1:10]:
@@ -128,7 +131,7 @@ def test_the_inspector_paints_each_action_under_its_own_name(app, run):
         assert list(map(number, row_of(table, name))) == pytest.approx(wanted[state, :2], abs=0.0005)
     assert list(map(number, row_of(table, "Visits"))) == known.counts[state, :2].tolist()
     for action, name in enumerate(("stick", "hit")):
-        colour, key = app.model.look.theme.series[action], find(chart, name)
+        colour, key = app.model.viewpoint.look.theme.series[action], find(chart, name)
         assert matching(picture[round(key.y), round(key.x) - 60 : round(key.x)], colour).any()
         for episodes in (10_000, 100_000):
             assert Axes(chart).has(picture, episodes, run.at(episodes).q[state, action], colour)
@@ -141,7 +144,7 @@ def test_figure_5_3_paints_ordinary_sampling_above_weighted(app):
     sheet = app.space.figure.sheet
     picture, painted = pixels(sheet), words(sheet)
     first = np.genfromtxt(sheet.figure.csv().splitlines(), delimiter=",", names=True)[2]
-    for name, colour in zip(("weighted", "ordinary"), app.model.look.theme.series, strict=False):
+    for name, colour in zip(("weighted", "ordinary"), app.model.viewpoint.look.theme.series, strict=False):
         key = find(painted, name)
         assert matching(picture[round(key.y), round(key.x) - 110 : round(key.x)], colour).any()
         assert Axes(painted, log_y=True).has(picture, 3, first[name], colour)
@@ -149,14 +152,14 @@ def test_figure_5_3_paints_ordinary_sampling_above_weighted(app):
 
 def test_a_comparison_paints_each_set_up_in_the_colour_of_its_row(app):
     app.press("Ctrl+3")
-    app.type(app.space.comparison_setup.episodes, "100k")
+    app.type(app.space.line_up.episodes, "100k")
     app.settle()
     sheet, comparison = app.space.comparison.sheet, mcviz.compare("control", "100k")
     picture, painted = pixels(sheet), words(sheet)
     chart = [word for word in halves(painted, sheet)[0] if word.y < find(painted, "Set-up").y - 5]
     point = comparison.episodes.tolist().index(10_000)
     for place, (entry, colour) in enumerate(
-        zip(comparison.entries, app.model.look.theme.series, strict=False)
+        zip(comparison.entries, app.model.viewpoint.look.theme.series, strict=False)
     ):
         name = f"{place + 1}. {entry.name}"
         assert matching(picture[round(find(painted, name).y), :60], colour).any()

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -17,12 +18,15 @@ from hypothesis.stateful import (
 )
 from PySide6.QtWidgets import QApplication
 
-from mcviz.core.estimates import estimates_of
-from mcviz.core.history import History
-from mcviz.core.methods import METHODS
+from mcviz.methods import METHODS
+from mcviz.runs.history import History
+from mcviz.runs.intervals import estimates_of
+from mcviz.tasks.blackjack.blackjack_plots import Map
+from mcviz.tasks.loop.loop_plots import Diagram
 from tests.gui.driver import Driver, rest
+from tests.gui.sight import number
 
-TABLE = Path(__file__).parents[1] / "grading" / "samples" / "long.csv"
+TABLE = Path(__file__).parents[1] / "homework" / "samples" / "long.csv"
 RUN_KEYS = ["Space", "F", "N", "Ctrl+R", "End", "Home", "Alt+Left", "Alt+Right"]
 HAND_KEYS = [
     "P",
@@ -62,7 +66,7 @@ class Use(RuleBasedStateMachine):
 
     @rule(key=st.sampled_from(RUN_KEYS), wait=st.sampled_from([0, 10, 40]))
     def train(self, key, wait):
-        if self.app.model.history.episodes < 2_000_000:  # Each shown table is trained again below.
+        if self.app.model.run.history.episodes < 2_000_000:  # Each shown table is trained again below.
             self.app.press(key)
             rest(wait)
 
@@ -79,6 +83,11 @@ class Use(RuleBasedStateMachine):
     def change_method(self, method):
         self.app.set_method(method)
 
+    @showing(lambda space: space.setup)
+    @rule(option=st.sampled_from([("task", "loop"), ("task", "blackjack"), ("initial", "random")]))
+    def change_setup(self, option):
+        self.app.set_option(*option)
+
     @showing(lambda space: space.timeline)
     @rule(power=st.floats(0, 5.3))
     def scrub(self, power):
@@ -88,7 +97,7 @@ class Use(RuleBasedStateMachine):
     @precondition(lambda self: self.app.space.hand.episode.isEnabled())
     @rule(share=st.floats(0, 1))
     def go_to(self, share):
-        episode = max(1, int(share * self.app.model.history.episodes))
+        episode = max(1, int(share * self.app.model.run.history.episodes))
         self.app.type(self.app.space.hand.episode, str(episode))
         self.app.until(lambda: not self.app.session.navigation.moving)
         assert self.app.model.position == episode
@@ -96,10 +105,10 @@ class Use(RuleBasedStateMachine):
     @rule()
     def compare(self):
         self.app.press("Ctrl+3")
-        self.app.type(self.app.space.comparison_setup.episodes, "300")
+        self.app.type(self.app.space.line_up.episodes, "300")
         self.app.press("Ctrl+1")
 
-    @precondition(lambda self: self.app.model.has_run())
+    @precondition(lambda self: self.app.model.has_past())
     @rule()
     def save(self):
         self.saved.append(self.folder / f"{len(self.saved)}.mcviz")
@@ -120,27 +129,30 @@ class Use(RuleBasedStateMachine):
     def the_window_shows_what_the_engine_gives(self):
         model, space = self.app.model, self.app.space
         model.flush()
-        assert not (model.notice and model.notice.error), model.notice
+        assert not (model.messages.notice and model.messages.notice.error), model.messages.notice
         assert not QApplication.activeModalWidget()
-        if model.report:
+        if model.visitor:
             return
-        fresh = History.begin(model.setup).trained(model.snapshot.episodes)
-        half_updated = (
-            not model.resting and model.frame and model.frame.remark and model.frame is not model.frames[-1]
-        )
+        fresh = History.begin(model.run.setup).trained(model.snapshot.episodes)
+        frame, reel = model.playhead.frame, model.playhead.reel
+        half_updated = not model.playhead.resting and frame and frame.learned and not reel.at_end
         if not half_updated:
             assert model.snapshot.tables.tobytes() == fresh.latest.tables.tobytes()
-        wanted = estimates_of(model.setup, model.snapshot.tables).values
-        for panel in (space.maps, space.inspector):
-            if panel.isVisible():
-                np.testing.assert_array_equal(panel.sheet.drawings[0].plot.estimates.values, wanted)
-        if model.replay:
-            episode = model.replay.episode
+        wanted = estimates_of(model.run.setup, model.snapshot.tables).values
+        if space.maps.isVisible() and isinstance(plot := space.maps.sheet.drawings[0].plot, Map):
+            np.testing.assert_array_equal(plot.estimates.values, wanted)
+        if space.surfaces.isVisible() and isinstance(plot := space.surfaces.sheet.drawings[0].plot, Diagram):
+            np.testing.assert_array_equal(plot.board.estimates.values, wanted)
+        if space.inspector.isVisible():
+            shown = space.inspector.sheet.drawings[0].plot.rows[0][1].replace("–", "nan")
+            assert number(shown) == pytest.approx(wanted[model.viewpoint.selected, 0], abs=6e-4, nan_ok=True)
+        if model.playhead.replay:
+            episode = model.playhead.replay.episode
             assert (
-                model.replay.as_json()
-                == History.begin(model.setup).trained(episode).replay(episode).as_json()
+                model.playhead.replay.as_json()
+                == History.begin(model.run.setup).trained(episode).replay(episode).as_json()
             )
-            assert episode <= model.history.episodes
+            assert episode <= model.run.history.episodes
 
 
 def test_random_use_shows_only_what_the_engine_gives(qtbot):

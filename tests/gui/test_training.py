@@ -3,10 +3,12 @@ import pytest
 from PySide6.QtCore import QThread
 
 import mcviz
-from mcviz.core.history import History
-from mcviz.core.methods import METHODS
-from mcviz.core.sources.builtin import BuiltinSource
+from mcviz.engine.learner import Learner
+from mcviz.methods import METHODS
+from mcviz.runs.history import History
+from mcviz.tasks.blackjack.states import INDEX
 from tests.gui.driver import rest
+from tests.gui.sight import map_cells
 
 
 def tables(run):
@@ -25,38 +27,38 @@ def test_the_window_learns_what_the_engine_does(app, method):
 
 def test_one_click_deals_a_hand_and_later_speeds_up(app):
     app.click(app.space.toolbar.train)
-    app.until(lambda: app.model.playing)
-    assert (app.model.replay.episode, app.space.toolbar.train.text()) == (1, "Pause")
+    app.until(lambda: app.model.playhead.playing)
+    assert (app.model.playhead.replay.episode, app.space.toolbar.train.text()) == (1, "Pause")
     app.press("Space", "N", "N")
     app.settle()
-    assert app.model.history.episodes == 3
+    assert app.model.run.history.episodes == 3
     app.press("Space")
-    app.until(lambda: app.model.history.episodes > 6)
-    assert app.model.live
+    app.until(lambda: app.model.run.history.episodes > 6)
+    assert app.model.run.live
 
 
 def test_pausing_often_changes_nothing(app):
     app.press("F")
     for _ in range(4):
-        before = app.model.history.episodes
-        app.until(lambda before=before: app.model.history.episodes > before)
+        before = app.model.run.history.episodes
+        app.until(lambda before=before: app.model.run.history.episodes > before)
         app.press("Space", "Space")
     app.press("Space")
     app.settle()
-    paused_at = app.model.history.episodes
+    paused_at = app.model.run.history.episodes
     rest(60)
-    assert app.model.history.episodes == paused_at
+    assert app.model.run.history.episodes == paused_at
     assert app.model.snapshot.tables.tobytes() == tables(mcviz.train("exploring-starts", paused_at))
 
 
 def test_training_runs_in_a_worker_thread(app, monkeypatch, qapp):
-    threads, train = set(), BuiltinSource.train
+    threads, train = set(), Learner.train
 
     def noting(*arguments):
         threads.add(QThread.currentThread() is qapp.thread())
         train(*arguments)
 
-    monkeypatch.setattr(BuiltinSource, "train", noting)
+    monkeypatch.setattr(Learner, "train", noting)
     app.train_to(1000)
     assert threads == {False}
 
@@ -66,8 +68,18 @@ def test_gymnasium_trains_and_replays(app):
     app.train_to(600)
     app.go_to(321)
     run = mcviz.train("exploring-starts", 600, source="gymnasium")
-    assert app.model.history.latest.tables.tobytes() == tables(run)
-    assert app.model.replay.as_json() == run.replay(321).as_json()
+    assert app.model.run.history.latest.tables.tobytes() == tables(run)
+    assert app.model.playhead.replay.as_json() == run.replay(321).as_json()
+
+
+def test_a_run_starts_from_random_values_and_its_map_shows_the_policy_that_they_give(app):
+    app.set_method("on-policy")
+    app.set_option("initial", "random")
+    run = mcviz.train("on-policy", 500, initial="random")
+    letters = {state: cell.text for state, cell in map_cells(app.space.maps.sheet).items()}
+    assert letters == {state: "SH"[int(run.at(0).policy[INDEX[state]])] for state in letters}
+    app.train_to(500)
+    assert app.model.snapshot.tables.tobytes() == tables(run)
 
 
 def test_an_impossible_setting_is_explained_in_place_and_keeps_the_run(app):
@@ -78,12 +90,12 @@ def test_an_impossible_setting_is_explained_in_place_and_keeps_the_run(app):
     assert problem.isVisible()
     assert "does not cover" in problem.text()
     assert not app.space.toolbar.train.isEnabled()
-    assert app.model.history.episodes == 100
+    assert app.model.run.history.episodes == 100
     app.set_option("behaviour", "epsilon-greedy")
     app.set_option("epsilon", "7")
     assert "from 0 to 1" in problem.text()
     app.set_option("epsilon", "0,25")
-    assert (problem.isVisible(), app.model.setup.epsilon) == (False, 0.25)
+    assert (problem.isVisible(), app.model.run.setup.epsilon) == (False, 0.25)
 
 
 def test_a_worker_error_shows_in_the_window(app, monkeypatch):
@@ -96,14 +108,14 @@ def test_a_worker_error_shows_in_the_window(app, monkeypatch):
     app.press("F")
     app.until(app.window.notice.isVisible)
     assert "no room" in app.window.notice.text.text()
-    app.until(lambda: not app.model.training)
+    app.until(lambda: not app.model.run.training)
 
 
 def test_closing_at_full_speed_keeps_the_run_for_the_next_launch(reopen):
     app = reopen()
     app.press("F")
-    app.until(lambda: app.model.history.episodes > 10**6)
-    history = app.model.history
+    app.until(lambda: app.model.run.history.episodes > 10**6)
+    history = app.model.run.history
     app = reopen()
     app.session.documents.present(None)
     app.until(app.window.notice.isVisible)

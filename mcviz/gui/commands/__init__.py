@@ -1,10 +1,10 @@
 """Every command of the window, one file a menu."""
 
-from mcviz.gui.commands.file import file_menu
-from mcviz.gui.commands.hand import hand_menu
-from mcviz.gui.commands.lessons import help_menu, lessons_menu
-from mcviz.gui.commands.run import run_menu
-from mcviz.gui.commands.view import view_menu
+from mcviz.gui.commands.file_menu import file_menu
+from mcviz.gui.commands.hand_menu import hand_menu
+from mcviz.gui.commands.lessons_menu import help_menu, lessons_menu
+from mcviz.gui.commands.run_menu import run_menu
+from mcviz.gui.commands.view_menu import view_menu
 
 MENUS = {
     "&File": file_menu,

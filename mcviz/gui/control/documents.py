@@ -2,27 +2,36 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from mcviz.core import shelf
-from mcviz.core.files import printable
-from mcviz.core.history import History
-from mcviz.core.runfile import is_run_file, load_history
-from mcviz.core.setup import Setup
-from mcviz.core.states import INDEX
-from mcviz.grading import AmbiguousLayout, Report, grade, read_table
+from PySide6.QtCore import QObject, Signal
+
+from mcviz.common.files import printable
 from mcviz.gui.control.jobs import Job
 from mcviz.gui.control.keeper import Keeper
 from mcviz.gui.control.navigation import Navigation
 from mcviz.gui.control.playback import Playback
 from mcviz.gui.control.training import Training
-from mcviz.gui.model import Aspect, Model, Notice
+from mcviz.gui.model import Model
+from mcviz.gui.models.aspects import Aspect
+from mcviz.gui.models.messages import Notice
 from mcviz.gui.settings import Settings
+from mcviz.homework.graded_table import GradedTable
+from mcviz.homework.grader import grade
+from mcviz.homework.report import Report
+from mcviz.homework.submission import AmbiguousLayout, read_table
+from mcviz.runs.history import History
+from mcviz.runs.setup import Setup
+from mcviz.runs.storage import shelf
+from mcviz.runs.storage.runfile import is_run_file, load_history
+from mcviz.tasks.views import MapMode, SurfaceMode
 
 _RECENT_FILES = 8
 
 
-class Documents:
+class Documents(QObject):
+    opened = Signal()
+    """The user has opened a run or a table."""
+
     def __init__(
         self,
         model: Model,
@@ -31,18 +40,20 @@ class Documents:
         training: Training,
         settings: Settings,
     ) -> None:
+        super().__init__(model)
         self._model, self._playback, self._navigation, self._training = model, playback, navigation, training
         self._settings = settings
         self.job = Job(model)
         self.keeper = Keeper(model)
-        self.ask_layout: Callable[[AmbiguousLayout], None] = model.complain
-        self._table_source: Any = None
+        self.ask_layout: Callable[[AmbiguousLayout], None] = model.messages.complain
+        self._report: Report | None = None
+        self._table_file: str | None = None
 
     def change_setup(self, setup: Setup) -> None:
         self.adopt(History.begin(setup))
 
     def reset(self) -> None:
-        self.change_setup(self._model.setup)
+        self.change_setup(self._model.run.setup)
 
     def adopt(self, history: History, expendable: bool = False) -> None:
         """Make this the run. An expendable one, such as a lesson's, is shelved only if trained further."""
@@ -51,17 +62,16 @@ class Documents:
         self._clear()
         if earlier := self.keeper.make_way_for(history, expendable):
             offer = ("Bring it back", lambda: self.adopt(earlier))
-            model.tell(
+            model.messages.tell(
                 Notice(
                     f"Your run of {earlier.episodes:,} episodes is under File > Earlier runs.", offer=offer
                 )
             )
-        model.history, model.before_latest, model.setup_is_valid = history, None, True
-        model.limit = max(model.limit, history.episodes)
-        if start := history.setup.start_state:
-            model.set_look(Aspect.SELECTION, selected=INDEX[start])
+        self._training.take_up(history)
+        model.viewpoint.turn_to(history.setup.task)
+        if history.setup.start_state is not None:
+            model.viewpoint.select(history.setup.start_state)
         self._navigation.latest()
-        self._training.warm_up()
 
     def present(self, subject: object) -> None:
         """What the window was started on."""
@@ -80,16 +90,15 @@ class Documents:
             return
 
         def opened(history: History) -> None:
-            self._model.tell(None)
+            self._model.messages.tell(None)
             self.adopt(history)
-            self._model.leave_lesson()
-            self._model.show_page("learn")
+            self.opened.emit()
             self._remember(path)
 
         self.job.start(lambda worker: load_history(path), opened)
 
     def save(self, path: str) -> None:
-        history = self._model.history
+        history = self._model.run.history
 
         def saved(displaced: shelf.Displaced | None) -> None:
             self._remember(path)
@@ -97,7 +106,7 @@ class Documents:
             if displaced:
                 held = shelf.describe_run(displaced.history)
                 text += f" The run that it held ({held}) is under File > Earlier runs."
-            self._model.tell(Notice(text))
+            self._model.messages.tell(Notice(text))
 
         # Each save has a job of its own, since a later one must not silence an earlier one's failure.
         Job(self._model).start(lambda worker: shelf.save_run(history, path), saved)
@@ -105,59 +114,66 @@ class Documents:
     @property
     def table_files(self) -> list[str]:
         """The file of the table that is open, if there is one."""
-        return [self._table_source] if isinstance(self._table_source, str) else []
+        return [self._table_file] if self._table_file else []
 
-    def check(self, source: Any, layout: str | None = None, rules: str = "sab") -> None:
+    def check(self, path: str, layout: str | None = None, rules: str | None = None) -> None:
         """Grade a student's table and show it. The run stays as it is underneath."""
 
         def graded(report: Report) -> None:
-            self._model.tell(None)
+            self._model.messages.tell(None)
             self.show_report(report)
-            self._table_source = source
-            if isinstance(source, str):
-                self._remember(source)
+            self._table_file = path
+            self._remember(path)
 
         def failed(error: object) -> None:
-            self._ambiguous_source = source
-            self.ask_layout(error) if isinstance(error, AmbiguousLayout) else self._model.complain(error)
+            if isinstance(error, AmbiguousLayout):
+                self._ambiguous_file = path
+                self.ask_layout(error)
+            else:
+                self._model.messages.complain(error)
 
-        self.job.start(lambda worker: grade(read_table(source, layout), rules), graded, failed=failed)
+        self.job.start(lambda worker: grade(read_table(path, layout), rules), graded, failed=failed)
 
     def settle_layout(self, layout: str) -> None:
-        self.check(self._ambiguous_source, layout)
+        self.check(self._ambiguous_file, layout)
 
     def reread(self, layout: str, rules: str) -> None:
-        report = self._model.report
-        if report and self._table_source is None:
-            self.show_report(grade(report.table, rules, report.gamma))
-        elif report:
-            self.check(self._table_source, layout or None, rules)
+        if self._table_file:
+            self.check(self._table_file, layout or None, rules)
+        elif self._report:
+            self.show_report(grade(self._report.table, rules, self._report.gamma))
 
     def show_report(self, report: Report) -> None:
         self._clear()
-        self._model.report = report
-        self._model.leave_lesson()
-        self._model.show_page("learn")
+        self._report, self._model.visitor = report, GradedTable(report)
+        self.opened.emit()
+        viewpoint, task = self._model.viewpoint, self._model.subject.task
+        viewpoint.turn_to(task)
         if report.wrong_cells:
-            self._model.set_look(Aspect.SELECTION, selected=INDEX[report.wrong_cells[0].state])
-        self._model.set_view(map="values" if report.kind == "v" else "policy", surface="v")
+            viewpoint.select(task.states.index(report.wrong_cells[0].state))
+        viewpoint.set_surface(SurfaceMode.V)
+        viewpoint.set_map(MapMode.POLICY if self._model.subject.controls else MapMode.VALUES)
 
     def close_table(self) -> None:
-        if self._model.report:
+        if self._model.visitor:
             self._clear()
+            self._model.viewpoint.turn_to(self._model.run.setup.task)
             self._navigation.latest()
 
     def _offer_last_run(self) -> None:
         for path in shelf.shelved_runs()[:1]:
             offer = ("Open it", lambda path=path: self.open(str(path)))
-            self._model.tell(Notice(f"Last time: {shelf.label_of(path)}.", offer=offer, lasting=True))
+            self._model.messages.tell(
+                Notice(f"Last time: {shelf.shelf_label(path)}.", offer=offer, lasting=True)
+            )
 
     def _clear(self) -> None:
         model = self._model
         self._training.halt()
         self._navigation.stop()
-        model.report, model.resting, model.practising = None, None, False
-        self._table_source = None
+        model.visitor = self._report = self._table_file = None
+        self._playback.rest_on(None)
+        self._playback.set_practising(False)
         self._playback.load(None)
         model.announce(Aspect.LAYOUT | Aspect.STATUS)
 

@@ -3,14 +3,15 @@
 import time
 import traceback
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
-from mcviz.core.errors import Cancelled, InputError
-from mcviz.gui.model import Aspect, Model, Notice
+from mcviz.common.errors import Cancelled, InputError
+from mcviz.gui.model import Model
+from mcviz.gui.models.messages import Notice
 
-Handler = Callable[[Any], object]
+Outcome = TypeVar("Outcome")
 
 _QUIET_SECONDS = 0.3  # Quicker work shows no progress bar.
 
@@ -72,17 +73,19 @@ class Job(QObject):
 
     def start(
         self,
-        task: Callable[[Worker], object],
-        done: Handler | None = None,
+        task: Callable[[Worker], Outcome],
+        done: Callable[[Outcome], object] | None = None,
         *,
         label: str = "",
-        partial: Handler | None = None,
-        failed: Handler | None = None,
+        partial: Callable[[Outcome], object] | None = None,
+        failed: Callable[[object], object] | None = None,
     ) -> None:
         """With a label, slow work shows its progress and can be cancelled."""
         self.cancel()
-        self._done, self._partial, self._label = done, partial, label
-        self._failed = failed or self._model.complain
+        self._done: Callable[..., object] | None = done
+        self._partial: Callable[..., object] | None = partial
+        self._label = label
+        self._failed = failed or self._model.messages.complain
         self._worker = worker = Worker(task, self)
         worker.reported.connect(self._on_report)
         worker.ended.connect(self._on_end)
@@ -96,9 +99,8 @@ class Job(QObject):
             self._worker.requestInterruption()
         self._worker = None
         self._ticker.stop()
-        if self._busy and self._model.busy is self._busy:
-            self._model.busy = None
-            self._model.announce(Aspect.NOTICE)
+        if self._busy and self._model.messages.busy is self._busy:
+            self._model.messages.show_progress(None)
 
     def wait(self) -> None:
         for worker in self.findChildren(Worker):
@@ -119,10 +121,8 @@ class Job(QObject):
 
     def _show_progress(self) -> None:
         if self._worker and time.monotonic() - self._worker.began > _QUIET_SECONDS:
-            self._model.busy = self._busy = Notice(
-                self._label, False, ("Cancel", self.cancel), self._worker.share
-            )
-            self._model.announce(Aspect.NOTICE)
+            self._busy = Notice(self._label, False, ("Cancel", self.cancel), self._worker.share)
+            self._model.messages.show_progress(self._busy)
 
 
 def stop_all_jobs(model: Model) -> None:

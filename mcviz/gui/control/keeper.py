@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from mcviz.core import shelf
-from mcviz.core.errors import InputError
-from mcviz.core.history import History
+from mcviz.common.errors import InputError
 from mcviz.gui.control.jobs import Job
 from mcviz.gui.model import Model
+from mcviz.runs.history import History
+from mcviz.runs.storage import shelf
 
 DRAFT_EVERY_MS = 10_000
 
@@ -22,7 +22,7 @@ class Keeper(QObject):
         self.draft: Path | None = None
         """Where the open run was last written, against a crash or a power cut."""
         self._expendable: History | None = None
-        self._drafted = model.history
+        self._drafted = model.run.history
         self._job = Job(model)
         self._timer = QTimer(self, interval=DRAFT_EVERY_MS)
         self._timer.timeout.connect(self._write_draft)
@@ -39,7 +39,7 @@ class Keeper(QObject):
             Job(self._model).start(
                 lambda worker: shelf.shelve(earlier, draft),
                 lambda _: self.unshelved.remove(earlier),
-                failed=lambda error: self._model.complain(
+                failed=lambda error: self._model.messages.complain(
                     f"{error} Your earlier run is under File > Earlier runs only until you quit."
                 ),
             )
@@ -60,7 +60,7 @@ class Keeper(QObject):
         self._timer.stop()
 
     def _worth_keeping(self) -> History | None:
-        history = self._model.history
+        history = self._model.run.history
         return history if history.episodes and history is not self._expendable else None
 
     def _finished_draft(self) -> Path | None:
@@ -68,7 +68,7 @@ class Keeper(QObject):
         return self.draft
 
     def _write_draft(self) -> None:
-        history = self._model.history
+        history = self._model.run.history
         if history is self._drafted or self._job.running:
             return
 

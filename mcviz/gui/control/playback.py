@@ -1,13 +1,17 @@
-"""Moving through the frames of one hand."""
+"""Moving through the frames of one episode."""
 
 from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
 
-from mcviz.core.replay import Deal
-from mcviz.core.storyboard import storyboard
-from mcviz.gui.model import Aspect, Model
+from mcviz.engine.tables import Snapshot
+from mcviz.gui.model import Model
+from mcviz.gui.models.aspects import Aspect
+from mcviz.runs.replay import Playthrough
+from mcviz.teaching.storyboard import Frame, storyboard
 
-_DEAL_MS, _CARD_MS = 650, 320
-_CARDS_DWELL_MS, _REMARK_DWELL_MS, _BRISK_DWELL_MS = 1100, 1900, 480
+_OPENING_MS, _MOVE_MS = 650, 320
+_MOMENT_DWELL_MS, _REMARK_DWELL_MS, _BRISK_DWELL_MS = 1100, 1900, 480
+_BRISK_FRAMES = 30
+"""In brisk play, an episode of more frames takes no longer than one of this many."""
 
 
 class Playback(QObject):
@@ -15,7 +19,7 @@ class Playback(QObject):
 
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self._model = model
+        self._model, self._head = model, model.playhead
         self._brisk = self._hold = False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._tick)
@@ -24,78 +28,92 @@ class Playback(QObject):
         self._animation.setEndValue(1.0)
         self._animation.valueChanged.connect(self._move)
 
-    def load(self, deal: Deal | None, *, play: bool = False, brisk: bool = False, start: int = 0) -> None:
-        """Play a hand from a frame, or show how it ended. Brisk play keeps only the heart of the update."""
-        model = self._model
-        model.deal, model.frames = deal, storyboard(deal) if deal else []
-        model.playing, self._brisk, self._hold = play and not self._hold, brisk, False
-        self._show(start if play else len(model.frames) - 1, animate=play)
+    def load(
+        self, shown: Playthrough | None, *, play: bool = False, brisk: bool = False, start: int = 0
+    ) -> None:
+        """Play an episode from a frame, or show how it ended. Brisk play keeps just the update's heart."""
+        head = self._head
+        head.shown, head.frames = shown, storyboard(shown) if shown else []
+        head.playing, self._brisk, self._hold = play and not self._hold, brisk, False
+        self._show(start if play else len(head.frames) - 1, animate=play)
+
+    def rest_on(self, snapshot: Snapshot | None) -> None:
+        """Show these tables; or with None, those of the episode being replayed."""
+        self._head.resting = snapshot
+        self._model.announce(Aspect.TABLES)
+
+    def set_practising(self, practising: bool) -> None:
+        self._head.practising = practising
+        self._model.announce(Aspect.HAND | Aspect.STATUS)
 
     def hold_next(self) -> None:
-        """Deal the next hand, but leave the stepping to the presenter."""
+        """Open the next episode, but leave the stepping to the presenter."""
         self._hold = True
 
     def toggle(self) -> None:
-        model = self._model
-        if model.frames:
-            playing, at_end = model.playing, self.at_end
+        head = self._head
+        if head.frames:
+            playing, at_end = head.playing, self.at_end
             self._take_over()
-            model.playing, self._brisk = not playing, False
+            head.playing, self._brisk = not playing, False
             restart = at_end and not playing
-            self._show(0 if restart else model.frame_index, animate=restart)
+            self._show(0 if restart else head.at, animate=restart)
 
     def step(self, frames: int) -> None:
-        model = self._model
-        if model.frames:
+        head = self._head
+        if head.frames:
             self._take_over()
-            index = min(max(model.frame_index + frames, 0), len(model.frames) - 1)
-            self._show(index, animate=index == model.frame_index + 1)
+            index = min(max(head.at + frames, 0), len(head.frames) - 1)
+            self._show(index, animate=index == head.at + 1)
 
     @property
     def at_end(self) -> bool:
-        return self._model.frame_index >= len(self._model.frames) - 1
+        return self._head.reel.at_end
 
     def stop(self) -> None:
-        self._model.playing = False
-        self._show(self._model.frame_index, animate=False)
+        self._head.playing = False
+        self._show(self._head.at, animate=False)
 
     def _take_over(self) -> None:
-        model = self._model
-        model.playing = False
-        if model.replay:
-            model.take_over()
-            model.resting = None
+        self._head.playing = False
+        if self._head.replay:
+            self._model.taken_over.emit()
+            self.rest_on(None)
 
     def _show(self, index: int, animate: bool) -> None:
-        model = self._model
+        model, head = self._model, self._head
         self._timer.stop()
         self._animation.stop()
-        model.frame_index, model.motion = max(index, 0), 1.0
-        frame = model.frame
-        if frame and animate and not frame.remark and not model.short_of_time:
-            model.motion = 0.0
-            self._animation.setDuration(_CARD_MS if index else _DEAL_MS)
+        head.at, head.motion = max(index, 0), 1.0
+        frame = head.frame
+        if frame and animate and not frame.remark and not model.run.short_of_time:
+            head.motion = 0.0
+            self._animation.setDuration(_MOVE_MS if index else _OPENING_MS)
             self._animation.start()
-        if frame and model.playing:
-            dwell = _BRISK_DWELL_MS if self._brisk else _REMARK_DWELL_MS if frame.remark else _CARDS_DWELL_MS
-            self._timer.start(dwell + (0 if index else _DEAL_MS - _CARD_MS))
-        model.set_look(Aspect.POINTER, lit=frame.state if frame else None)
-        model.announce(Aspect.HAND | Aspect.STATUS | (Aspect.HAND if model.resting else Aspect.TABLES))
+        if frame and head.playing:
+            self._timer.start(self._dwell(frame) + (0 if index else _OPENING_MS - _MOVE_MS))
+        model.viewpoint.light(frame.state if frame else None, frame.action if frame else None)
+        model.announce(Aspect.HAND | Aspect.STATUS | (Aspect.HAND if head.resting else Aspect.TABLES))
+
+    def _dwell(self, frame: Frame) -> int:
+        if self._brisk:
+            return round(_BRISK_DWELL_MS * min(1, _BRISK_FRAMES / len(self._head.frames)))
+        return _REMARK_DWELL_MS if frame.remark else _MOMENT_DWELL_MS
 
     def _move(self, progress: float) -> None:
-        self._model.motion = progress
+        self._head.motion = progress
         self._model.announce(Aspect.MOTION)
 
     def _tick(self) -> None:
-        model = self._model
+        head = self._head
         if self.at_end:
             self.stop()
             self.finished.emit()
             return
-        index = model.frame_index + 1
-        while self._brisk and index < len(model.frames) - 1:
-            remark = model.frames[index].remark
-            if remark is None or remark.role == "q" or remark.notable:
+        index = head.at + 1
+        while self._brisk and head.replay and index < len(head.frames) - 1:
+            remark = head.frames[index].remark
+            if remark is None or remark.event.act is head.replay.main_act or remark.notable:
                 break
             index += 1
         self._show(index, animate=True)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from mcviz.core.comparison import Comparison, run_comparison
-from mcviz.core.figures import compute_figure
-from mcviz.core.parallel import pool_for
-from mcviz.core.plots import Figure
-from mcviz.core.setup import Setup
+from mcviz.common.plots import Figure
 from mcviz.gui.control.jobs import Job, Worker
-from mcviz.gui.model import Aspect, Model
+from mcviz.gui.model import Model
+from mcviz.gui.models.aspects import Aspect
+from mcviz.runs.comparison import Comparison, pool_for, run_comparison
+from mcviz.runs.setup import Setup
+from mcviz.teaching.book import compute_figure
 
 
 class Studies:
@@ -23,7 +23,7 @@ class Studies:
                 worker.report(figure)
             return figure
 
-        self._model.figure_name, self._model.figure_seed = name, seed
+        self._model.results.figure_name, self._model.results.figure_seed = name, seed
         self._show_figure(None)
         self.figure_job.start(
             compute, self._show_figure, partial=self._show_figure, label=f"Computing figure {name}"
@@ -37,9 +37,9 @@ class Studies:
         self.comparison_job.start(compute, self.show_comparison, label="Comparing")
 
     def show_comparison(self, comparison: Comparison) -> None:
-        self._model.comparison = comparison
+        self._model.results.comparison = comparison
         self._model.announce(Aspect.STUDY | Aspect.STATUS)
 
     def _show_figure(self, figure: Figure | None) -> None:
-        self._model.figure = figure
+        self._model.results.figure = figure
         self._model.announce(Aspect.STUDY | Aspect.STATUS)

@@ -6,27 +6,29 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
-from mcviz.core.counts import MAX_EPISODES
-from mcviz.core.history import History
-from mcviz.core.replay import replay_next
-from mcviz.core.tables import Snapshot
+from mcviz.common.counts import MAX_EPISODES
+from mcviz.engine.tables import Snapshot
 from mcviz.gui.control.jobs import Job, Worker
 from mcviz.gui.control.navigation import Navigation
 from mcviz.gui.control.playback import Playback
-from mcviz.gui.model import Aspect, Model
-from mcviz.gui.pace import FULL_SPEED, PACES, Pace
+from mcviz.gui.model import Model
+from mcviz.gui.models.aspects import Aspect
+from mcviz.gui.models.pace import Pace
+from mcviz.runs.history import History
+from mcviz.runs.replay import replay_next
+from mcviz.tasks.base import Source
 
 _DRAWING_SECONDS = 0.04
 """Gymnasium's Python would keep taking the interpreter from the window, so it waits while that draws."""
 
 
-class Trained(NamedTuple):
+class Headway(NamedTuple):
     history: History
     before_latest: Snapshot
     """Lets the newest episode be replayed with no seek."""
 
 
-def _train(history: History, limit: int, pace: Pace, worker: Worker) -> Trained:
+def _train(history: History, limit: int, pace: Pace, worker: Worker) -> Headway:
     """Runs in the worker."""
     due, clock = float(history.episodes), time.monotonic()
     while True:
@@ -45,10 +47,10 @@ def _train(history: History, limit: int, pace: Pace, worker: Worker) -> Trained:
                 break
         before, history = history.latest, history.trained(history.episodes + 1)
         if history.episodes == limit:
-            return Trained(history, before)
+            return Headway(history, before)
         will_draw = worker.ready
-        worker.report(Trained(history, before))
-        if will_draw and history.setup.source == "gymnasium":
+        worker.report(Headway(history, before))
+        if will_draw and history.setup.source is Source.GYMNASIUM:
             time.sleep(_DRAWING_SECONDS)
 
 
@@ -58,28 +60,38 @@ class Training(QObject):
     def __init__(self, model: Model, playback: Playback, navigation: Navigation) -> None:
         super().__init__(model)
         self._model, self._playback, self._navigation = model, playback, navigation
+        self._run = model.run
         self.job, self._warm_up_job = Job(model), Job(model)
         self._steps_due = 0
-        self._by_hand = False
-        playback.finished.connect(self._after_hand)
+        self._one_by_one = False
+        playback.finished.connect(self._after_replay)
         model.taken_over.connect(self._yield_to_user)
+
+    def take_up(self, history: History) -> None:
+        """Make this the run."""
+        run = self._run
+        run.history, run.before_latest, run.setup_is_valid = history, None, True
+        run.limit = max(run.limit, history.episodes)
+        self.warm_up()
+
+    def set_validity(self, setup_is_valid: bool) -> None:
+        self._run.setup_is_valid = setup_is_valid
+        self._model.announce(Aspect.STATUS)
 
     def warm_up(self) -> None:
         """Compile the method behind the window, before it is asked for."""
-        setup = self._model.setup
+        setup = self._run.setup
         self._warm_up_job.start(lambda worker: History.begin(setup).trained(1))
 
     def start(self) -> None:
-        model = self._model
-        while model.limit <= model.history.episodes and model.limit < MAX_EPISODES:
-            model.limit = min(10 * model.limit, MAX_EPISODES)
-        model.training = True
+        while self._run.limit <= self._run.history.episodes and self._run.limit < MAX_EPISODES:
+            self._run.limit = min(10 * self._run.limit, MAX_EPISODES)
+        self._run.training = True
         self._leave_the_past()
         self._carry_on()
 
     def pause(self) -> None:
-        model = self._model
-        was_live = model.live
+        was_live = self._run.live
         self.halt()
         if was_live:
             self._navigation.latest()
@@ -89,93 +101,106 @@ class Training(QObject):
     def halt(self) -> None:
         self.job.cancel()
         self._steps_due = 0
-        self._model.training = self._model.live = False
+        self._run.training = self._run.live = False
         self._model.announce(Aspect.STATUS)
 
     def toggle(self) -> None:
-        self.pause() if self._model.training else self.start()
+        if self._run.training:
+            self.pause()
+        else:
+            self.start()
 
     def step(self) -> None:
         due = self._steps_due + 1
         self.halt()
         self._leave_the_past()
         self._steps_due = due
-        self._train_hands(due)
+        self._train_some(due)
 
     def follow(self) -> None:
         """Go back to the newest episode."""
-        self.start() if self._model.training else self._navigation.latest()
+        if self._run.training:
+            self.start()
+        else:
+            self._navigation.latest()
 
-    def set_pace(self, pace: int) -> None:
-        self._model.pace = pace
+    def set_pace(self, pace: Pace) -> None:
+        self._run.pace = pace
         self._restart()
 
     def set_limit(self, limit: int) -> None:
-        self._model.limit = limit
+        self._run.limit = limit
         self._restart()
 
     def _restart(self) -> None:
         self._model.announce(Aspect.STATUS | Aspect.TABLES)
-        if self._model.training:
+        if self._run.training:
             self._leave_the_past()
             self._carry_on()
 
     def _leave_the_past(self) -> None:
         self._navigation.stop()
         self._playback.stop()
-        self._model.practising = False
-        if self._model.notice and self._model.notice.lasting:
-            self._model.tell(None)
+        self._playback.set_practising(False)
+        if self._model.messages.notice and self._model.messages.notice.lasting:
+            self._model.messages.tell(None)
 
     def _carry_on(self) -> None:
-        model, pace = self._model, PACES[self._model.pace]
-        self._by_hand = pace.rate(model.history.episodes) == 0
+        model, pace = self._model, self._run.pace
+        self._one_by_one = pace.rate(self._run.history.episodes) == 0
         self._steps_due = 0
-        model.live = not self._by_hand
+        self._run.live = not self._one_by_one
         model.announce(Aspect.STATUS)
-        if model.history.episodes >= model.limit:
+        if self._run.history.episodes >= self._run.limit:
             self.pause()
-        elif self._by_hand:
-            self._train_hands(1)
+        elif self._one_by_one:
+            self._train_some(1)
         else:
-            self.job.rest_ms = 250 if model.short_of_time else 20
-            task = partial(_train, model.history, model.limit, pace)
+            self.job.rest_ms = 250 if self._run.short_of_time else 20
+            task = partial(_train, self._run.history, self._run.limit, pace)
             self.job.start(task, self._reach_limit, partial=self._receive, failed=self._fail)
 
-    def _train_hands(self, count: int) -> None:
-        history = self._model.history
-        task = partial(_train, history, history.episodes + count, PACES[FULL_SPEED])
-        self.job.start(task, self._play_hand, failed=self._fail)
+    def _train_some(self, count: int) -> None:
+        history = self._run.history
+        task = partial(_train, history, history.episodes + count, Pace.FULL_SPEED)
+        self.job.start(task, self._play_newest, failed=self._fail)
 
-    def _receive(self, trained: Trained) -> None:
+    def _receive(self, trained: Headway) -> None:
         model = self._model
-        model.history, model.before_latest = trained
-        if model.live:
-            model.resting = model.history.latest
-            if not model.playing:
-                self._playback.load(replay_next(model.setup, trained.before_latest), play=True, brisk=True)
+        self._run.history, self._run.before_latest = trained
+        if self._run.live:
+            self._playback.rest_on(self._run.history.latest)
+            if not model.playhead.playing:
+                self._playback.load(
+                    replay_next(self._run.setup, trained.before_latest), play=True, brisk=True
+                )
         model.announce(Aspect.TABLES)
 
-    def _play_hand(self, trained: Trained) -> None:
-        model = self._model
+    def _play_newest(self, trained: Headway) -> None:
         self._steps_due = 0
         self._receive(trained)
-        model.resting, model.practising = None, False
-        brisk = model.training and PACES[model.pace].rate(MAX_EPISODES) > 0
-        self._playback.load(replay_next(model.setup, trained.before_latest), play=True, brisk=brisk)
+        self._playback.rest_on(None)
+        self._playback.set_practising(False)
+        brisk = self._run.training and self._run.pace.rate(MAX_EPISODES) > 0
+        self._playback.load(replay_next(self._run.setup, trained.before_latest), play=True, brisk=brisk)
 
-    def _reach_limit(self, trained: Trained) -> None:
+    def _reach_limit(self, trained: Headway) -> None:
         self._receive(trained)
-        self.pause() if self._model.live else self.halt()
+        if self._run.live:
+            self.pause()
+        else:
+            self.halt()
 
-    def _after_hand(self) -> None:
-        if self._model.training and self._by_hand:
+    def _after_replay(self) -> None:
+        if self._run.training and self._one_by_one:
             self._carry_on()
 
     def _yield_to_user(self) -> None:
-        if self._by_hand or not self._model.training:
+        if self._one_by_one or not self._run.training:
             self.halt()
+        self._run.live = False
+        self._model.announce(Aspect.STATUS)
 
     def _fail(self, error: object) -> None:
         self.halt()
-        self._model.complain(error)
+        self._model.messages.complain(error)

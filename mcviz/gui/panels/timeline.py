@@ -6,12 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from mcviz.core.counts import short_count
-from mcviz.gui.drawing.faults import guarded
-from mcviz.gui.drawing.ink import Writer, pen, rounded
-from mcviz.gui.model import Aspect, Model
-from mcviz.gui.panel import Actions, Watcher
-from mcviz.gui.widgets import action_button, described, label, row
+from mcviz.common.counts import short_count
+from mcviz.gui.model import Model
+from mcviz.gui.models.aspects import Aspect
+from mcviz.gui.panels.base import Actions, Follower
+from mcviz.gui.widgets.small import action_button, described, label, row
+from mcviz.render.faults import guarded
+from mcviz.render.ink import Writer, pen, rounded
 
 
 class Track(QWidget):
@@ -24,10 +25,10 @@ class Track(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def _decades(self) -> float:
-        return math.log10(max(self._model.limit, self._model.history.episodes, 10))
+        return math.log10(max(self._model.run.limit, self._model.run.history.episodes, 10))
 
     def _inset(self) -> int:
-        return self._model.look.theme.px(16)
+        return self._model.viewpoint.look.theme.px(16)
 
     def x_of(self, episode: float) -> float:
         return self._inset() + math.log10(max(episode, 1)) / self._decades() * (
@@ -43,12 +44,12 @@ class Track(QWidget):
 
     @guarded
     def _paint(self, painter: QPainter) -> None:
-        model, theme = self._model, self._model.look.theme
+        model, theme = self._model, self._model.viewpoint.look.theme
         size, y = theme.px(11), theme.px(10)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for episode, colour in (
             (10 ** self._decades(), theme.line),
-            (model.history.episodes, theme.faint),
+            (model.run.history.episodes, theme.faint),
             (model.position, theme.accent),
         ):
             rounded(painter, QRectF(self._inset(), y - 3, self.x_of(episode) - self._inset(), 6), 3, colour)
@@ -57,7 +58,7 @@ class Track(QWidget):
             x = self.x_of(10**power)
             painter.fillRect(QRectF(round(x), y + 5, 1, 3), QColor(theme.faint))
             write(x, y + 1.5 * size, short_count(10**power))
-        if model.history.episodes:
+        if model.run.history.episodes:
             painter.setPen(pen(theme.accent, 2.5))
             painter.setBrush(QColor(theme.panel))
             painter.drawEllipse(QPointF(self.x_of(model.position), y), 0.65 * size, 0.65 * size)
@@ -70,7 +71,7 @@ class Track(QWidget):
         self.dragged.emit(10 ** (min(max(share, 0), 1) * self._decades()))
 
 
-class Timeline(Watcher):
+class Timeline(Follower):
     watches = Aspect.TABLES | Aspect.STATUS
 
     def __init__(self, model: Model, actions: Actions) -> None:
@@ -83,5 +84,5 @@ class Timeline(Watcher):
         self.setLayout(layout)
 
     def refresh(self) -> None:
-        self.track.setFixedHeight(self.model.look.theme.px(34))
+        self.track.setFixedHeight(self.model.viewpoint.look.theme.px(34))
         self.track.update()

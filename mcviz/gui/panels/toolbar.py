@@ -1,75 +1,30 @@
 """The method, the training controls, and how the run stands."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy
 
-from mcviz.core.exact import best_return, target_epsilon
-from mcviz.core.methods import METHODS
-from mcviz.core.metrics import error_name, played_name
-from mcviz.core.wording import NO_VALUE, signed
-from mcviz.gui.model import Aspect, Model
-from mcviz.gui.pace import PACES
-from mcviz.gui.panel import Actions, Watcher
-from mcviz.gui.widgets import STRETCH, action_button, boxed, column, combo, label, row
+from mcviz.gui.model import Model
+from mcviz.gui.models.aspects import Aspect
+from mcviz.gui.models.pace import Pace
+from mcviz.gui.panels.base import Actions, Follower
+from mcviz.gui.widgets.small import STRETCH, action_button, boxed, column, combo, label, row
+from mcviz.methods import METHODS
 
 _MOST_STANDINGS = 4
 _CONTROLS_WIDTH, _STANDING_WIDTH, _LEAST_WIDTH = 800, 120, 1000
 
 
-class Standing(NamedTuple):
-    figure: str
-    label: str
-    brief: str = ""
-    """Takes the label's place in a narrow window."""
-
-
-def standings(model: Model) -> list[Standing]:
-    if report := model.report:
-        wrong = report.wrong_cells
-        return [
-            Standing(str(len(report.missing_states)), "states missing"),
-            Standing(NO_VALUE if wrong is None else str(len(wrong)), "cells not optimal"),
-            Standing(signed(report.expected_return, 4), f"a hand; best {signed(report.optimal_return, 4)}"),
-        ]
-    setup, score, hidden = model.setup, model.score, model.view.answers_hidden
-    episodes = Standing(
-        f"{model.position:,}",
-        "episodes" if model.position == model.history.episodes else f"of {model.history.episodes:,}",
-    )
-    if not setup.kind.controls:
-        return [
-            episodes,
-            Standing(f"{score.visited:.0%}", f"of states {'estimated' if setup.weighted else 'visited'}"),
-            Standing(f"{score.error:.4f}", f"error of {error_name(setup)}"),
-        ]
-    best = "" if hidden else f"; best {signed(best_return(setup), 4)}"
-    shown = [
-        episodes,
-        Standing(
-            "?" if hidden else f"{score.matching}/200", "best ε-soft" if target_epsilon(setup) else "optimal"
-        ),
-        Standing(signed(score.expected_return, 4), f"a hand, greedy{best}", "greedy return"),
-    ]
-    if name := played_name(setup):
-        shown.append(Standing(signed(score.played_return, 4), f"a hand, {name}", name))
-    return shown
-
-
-class Toolbar(Watcher):
+class Toolbar(Follower):
     watches = Aspect.TABLES | Aspect.STATUS
 
     def __init__(self, model: Model, actions: Actions) -> None:
         super().__init__(model)
         self.method = combo(
-            "Method", "The Monte Carlo method.", {name: each.title for name, each in METHODS.items()}
+            "Method", "The method that learns.", {name: each.title for name, each in METHODS.items()}
         )
         self.method.setObjectName("method")
-        self.pace = combo(
-            "Pace", "How fast to train.", {index: pace.name for index, pace in enumerate(PACES)}
-        )
+        self.pace = combo("Pace", "How fast to train.", {str(pace): str(pace) for pace in Pace})
         self.train = action_button(actions["train"], True, "primary")
         self.pace.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.pace.setMinimumWidth(90)
@@ -106,16 +61,16 @@ class Toolbar(Watcher):
         self.refresh()
 
     def refresh(self) -> None:
-        model, shown = self.model, standings(self.model)
-        roomy = self.width() >= model.look.theme.px(_CONTROLS_WIDTH + _STANDING_WIDTH * len(shown))
-        self.method.setCurrentIndex(self.method.findData(model.setup.method))
-        self.pace.setCurrentIndex(model.pace)
-        self.train.setMinimumWidth(model.look.theme.px(100))
-        self.step.setText("Step" if roomy or model.presenting else "")
+        model, shown = self.model, self.model.subject.standings()
+        roomy = self.width() >= model.viewpoint.look.theme.px(_CONTROLS_WIDTH + _STANDING_WIDTH * len(shown))
+        self.method.setCurrentIndex(self.method.findData(model.run.setup.method.name))
+        self.pace.setCurrentText(model.run.pace)
+        self.train.setMinimumWidth(model.viewpoint.look.theme.px(100))
+        self.step.setText("Step" if roomy or model.layout.presenting else "")
         self.reset.setText("Reset" if roomy else "")
-        self.reset.setVisible(not model.presenting)
-        self._pace_label.setVisible(roomy and not model.presenting)
-        self._figures.setSpacing(22 if roomy else model.look.theme.px(12))
+        self.reset.setVisible(not model.layout.presenting)
+        self._pace_label.setVisible(roomy and not model.layout.presenting)
+        self._figures.setSpacing(22 if roomy else model.viewpoint.look.theme.px(12))
         for place, box in enumerate(self._boxes):
             box.setVisible(place < len(shown))
         for (figure, name), standing in zip(self._standings, shown, strict=False):

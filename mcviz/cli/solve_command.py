@@ -1,0 +1,32 @@
+"""``mcviz solve``"""
+
+from mcviz import api
+from mcviz.cli.flags import Csv, with_options
+from mcviz.cli.printing import report, require_outputs
+from mcviz.cli.summaries import solution_summary
+from mcviz.runs.storage.outputs import Kind
+from mcviz.runs.storage.table_csv import table_csv
+from mcviz.runs.validation import number_from, task_from
+
+
+@with_options(
+    "task",
+    "gamma",
+    "rules",
+    policy="Evaluate this policy: a table's file, or a name as for train.",
+    epsilon="Find the best policy that picks at random this share of the time.",
+)
+def solve(csv: Csv = None, **options: str | None) -> None:
+    """Compute exact values: of the optimal policy, unless --policy or --epsilon says otherwise."""
+    require_outputs((csv, Kind.TABLE), inputs=api.policy_files(options))
+    solution = api.solve(**options)
+    task, gamma = task_from(options["task"], options["rules"]), number_from("gamma", options["gamma"])
+    if options["policy"]:
+        title = f"Policy {options['policy']}"
+    elif options["epsilon"] and (epsilon := number_from("epsilon", options["epsilon"])):
+        title = f"Best ε-soft policy, ε {epsilon:g}"
+    else:
+        title = "Optimal policy"
+    report(
+        solution_summary(title, task, gamma, solution), csv, lambda: table_csv(task, solution.as_estimates())
+    )

@@ -1,0 +1,183 @@
+"""Running a method uncompiled, on numbers and tables that take note of what is done with them."""
+
+import operator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from mcviz.engine.agent import ActionValues, Agent, StateValues, Steps
+from mcviz.engine.showing import AUDIENCE, Act
+from mcviz.engine.tables import Cell, Tables, V
+
+
+class Place(NamedTuple):
+    """Which estimate: a state's Q for an action, or with the column ``V``, its V."""
+
+    state: int
+    column: int
+
+
+class Traced(float):
+    """A number that remembers the sum that gave it, or the estimate that it was read from."""
+
+    __array_ufunc__ = None  # NumPy's numbers then leave the arithmetic to this class.
+    symbol = ""
+    operands: tuple[float, ...] = ()
+    source: Place | None = None
+
+
+def _teach(name: str, symbol: str) -> None:
+    calculate: Callable[[float, float], float] = getattr(operator, name)
+
+    def remembering(left: float, right: float) -> Traced:
+        result = Traced(calculate(float(left), float(right)))
+        result.symbol, result.operands = symbol, (left, right)
+        return result
+
+    setattr(Traced, f"__{name}__", remembering)
+    setattr(Traced, f"__r{name}__", lambda right, left: remembering(left, right))
+
+
+for _name, _symbol in {"add": "+", "sub": "−", "mul": "×", "truediv": "/"}.items():
+    _teach(_name, _symbol)
+
+
+def source_of(number: float) -> Place | None:
+    """The estimate that a sum drew on, if any."""
+    if not isinstance(number, Traced):
+        return None
+    return number.source or next(filter(None, map(source_of, number.operands)), None)
+
+
+@dataclass(frozen=True)
+class Event:
+    """One thing that the method did."""
+
+    act: Act
+    t: int
+    """The step that it was learning from."""
+    beat: int
+    """How far play had come, counting each choice of an action and each outcome."""
+    value: float
+    """What it worked out: a number, the answer to a test, or the greedy action."""
+
+
+@dataclass(frozen=True)
+class Change(Event):
+    """An estimate took a new value."""
+
+    place: Place
+    before: Cell
+    after: Cell
+    weight_sum: float | None
+    """In weighted sampling, the new C."""
+
+
+@dataclass(frozen=True)
+class Improvement(Event):
+    """The policy was made greedy in a state."""
+
+    state: int
+    was_greedy: int
+    cells: tuple[Cell, ...]
+    """Each action's Q at that moment."""
+
+    @property
+    def greedy(self) -> int:
+        return int(self.value)
+
+
+class Recorder:
+    def __init__(self, agent: Agent) -> None:
+        self.tables = agent.tables
+        self.events: list[Event] = []
+        self.t = self.beat = self.state = 0
+        self._greedy = agent.pi.argmax(axis=1)
+        self._episode: Steps = []
+        cells = _WatchedTables(self)
+        self.agent = agent._replace(
+            Q=cast(ActionValues, cells),
+            V=cast(StateValues, cells),
+            gamma=Traced(agent.gamma),
+            alpha=Traced(agent.alpha),
+            revisits=True,  # So that the first-visit test is really made.
+        )
+        """The agent to hand to the method. It learns in the same tables."""
+
+    def watched(self, episode: Steps) -> Steps:
+        self._episode = episode
+        return [step._replace(reward=Traced(step.reward), chance=Traced(step.chance)) for step in episode]
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        token = AUDIENCE.set(self._note)
+        try:
+            yield
+        finally:
+            AUDIENCE.reset(token)
+
+    def _note(self, act: Act, value: float) -> float:
+        if act is Act.GO_BACK:
+            self.t, self.state = int(value), self._episode[int(value)].state
+        elif act is Act.IMPROVE:
+            cells = tuple(cell.copy() for cell in self.tables.Q[self.state])
+            before, self._greedy[self.state] = int(self._greedy[self.state]), value
+            self.events.append(Improvement(act, self.t, self.beat, value, self.state, before, cells))
+        else:
+            self.events.append(Event(act, self.t, self.beat, value))
+        # Later sums quote the result, and not its working again.
+        return Traced(value) if isinstance(value, Traced) else value
+
+
+class _WatchedTables:
+    """Stands in for Q and for V."""
+
+    def __init__(self, recorder: Recorder) -> None:
+        self._recorder = recorder
+
+    def __getitem__(self, key: int | tuple[int, int]) -> "_WatchedCell":
+        return _WatchedCell(self._recorder, Place(*key) if isinstance(key, tuple) else Place(key, V))
+
+
+class _WatchedCell:
+    """Reads and writes a real cell. An update is complete once its value is written."""
+
+    _recorder: Recorder
+    _place: Place
+    _cell: np.record
+    _before: Cell
+    _written: dict[str, float]
+
+    def __init__(self, recorder: Recorder, place: Place) -> None:
+        cell = recorder.tables.V[place.state] if place.column == V else recorder.tables.Q[place]
+        vars(self).update(_recorder=recorder, _place=place, _cell=cell, _before=cell.copy(), _written={})
+
+    def __getattr__(self, field: str) -> Traced:
+        number = Traced(self._cell[field])
+        number.source = self._place
+        return number
+
+    def __setattr__(self, field: str, number: float) -> None:
+        self._cell[field] = self._written[field] = number
+        if field == "value":
+            recorder, after = self._recorder, cast(Cell, self._cell.copy())
+            act = Act.UPDATE_V if self._place.column == V else Act.UPDATE_Q
+            when = recorder.t, recorder.beat
+            change = Change(act, *when, number, self._place, self._before, after, self._written.get("C"))
+            recorder.events.append(change)
+
+
+def tables_after(before: Tables, events: list[Event]) -> Tables:
+    """The tables part of the way through an update."""
+    tables = before.copy()
+    for event in events:
+        if isinstance(event, Improvement):
+            tables.pi[event.state] = np.arange(len(event.cells)) == event.greedy
+        elif isinstance(event, Change) and event.place.column == V:
+            tables.V[event.place.state] = event.after
+        elif isinstance(event, Change):
+            tables.Q[event.place] = event.after
+    return tables.frozen()

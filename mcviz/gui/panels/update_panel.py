@@ -1,0 +1,25 @@
+"""The update that an episode causes; or, outside the run, what the agent and the optimum would do."""
+
+from mcviz.common.plots import Figure
+from mcviz.gui.model import Model
+from mcviz.gui.models.aspects import Aspect
+from mcviz.gui.panels.base import Actions, Panel
+from mcviz.teaching.figures.reel import is_learning, update_figure
+from mcviz.teaching.subject import PanelName
+
+
+class UpdatePanel(Panel):
+    name, title = PanelName.UPDATE, "The update"
+    watches = Aspect.HAND
+
+    def __init__(self, model: Model, actions: Actions) -> None:
+        super().__init__(model)
+        self.lay_out()
+
+    def figure(self) -> Figure:
+        return update_figure(self.model.subject, self.model.playhead.reel)
+
+    def refresh(self) -> None:
+        super().refresh()
+        is_update = is_learning(self.model.subject, self.model.playhead.reel)
+        self.heading.setText(self.title if is_update else "Who would do what")

@@ -1,0 +1,1 @@
+"""Students' work: reading their Blackjack tables, and judging them. No Qt."""

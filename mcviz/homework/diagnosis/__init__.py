@@ -1,0 +1,1 @@
+"""Whether a table's differences from the book are noise or a bug."""

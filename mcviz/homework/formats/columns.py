@@ -1,0 +1,219 @@
+"""Tables with a row for each state (wide) or for each state and action (long), with or without a header."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from math import isfinite
+from typing import NamedTuple
+
+from mcviz.common.errors import InputError
+from mcviz.homework.formats.grid import Entries, Grid, Holding, Key, Position, entries_grid
+from mcviz.homework.formats.labels import (
+    Label,
+    action_in,
+    checked_entry,
+    entry_of,
+    key_of,
+    label_of,
+    meaning_of,
+    number_of,
+    parts_of,
+    softness_in,
+)
+
+Rows = list[tuple[int, list[str]]]
+"""Line numbers and cells."""
+
+_STATE_ROLES = ("sum", "dealer", "ace")
+_FLAG_LETTERS = {"t": "soft", "s": "soft", "h": "hard"}
+_OPPOSITES: dict[Label, Label] = {0: 1, 1: 0, "hard": "soft", "soft": "hard"}
+_NO_TABLE = (
+    "no table was found in it. Expected columns such as player_sum, dealer_card, usable_ace, q_stick "
+    "and q_hit, or a chart of H and S under the dealer's cards"
+)
+
+
+class _Column(NamedTuple):
+    name: str
+    meaning: str | None
+    cells: Sequence[str]
+
+
+def columns_grid(rows: Rows) -> Grid:
+    header, body = _header_and_body(rows)
+    width = max(len(cells) for _, cells in body)
+    padded = [cells + [""] * (width - len(cells)) for _, cells in body]
+    if len(header) == width - 1 and _is_row_number([cells[0] for cells in padded]):
+        header = ["", *header]  # R gives its row names no heading.
+    columns = [
+        part
+        for name, cells in zip(header + [""] * width, zip(*padded, strict=True), strict=False)
+        if (any(cells) or action_in(name)) and not _is_row_number(cells)
+        for part in _unpacked(name, cells)
+    ]
+    key_columns = _key_columns(columns)
+    keys = list(zip(*(_labels(column, body) for column in key_columns), strict=True))
+    roles = [
+        column.meaning if column.meaning in (*_STATE_ROLES, "action") else None for column in key_columns
+    ]
+    rest = [column for column in columns if not any(column is key for key in key_columns)]
+    return _values_grid(keys, roles, rest)
+
+
+def _header_and_body(rows: Rows) -> tuple[list[str], Rows]:
+    """Titles, comments, repeated headers and totals fall away: a row of data holds a state."""
+    body = [row for row in rows if _is_data(row[1])]
+    if not body:
+        raise InputError(_NO_TABLE)
+    width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
+    above = [cells for line, cells in rows if line < body[0][0] and len(cells) >= width - 1]
+    header = max(reversed(above), key=lambda cells: sum(bool(meaning_of(name)) for name in cells), default=[])
+    return header, body
+
+
+def _is_data(cells: list[str]) -> bool:
+    parts = [part for cell in cells[:20] for part in parts_of(cell)[:4] or ("",)]
+    if len(parts) > 3 and None not in map(label_of, parts[:3]) and any(map(isfinite, map(number_of, parts))):
+        return True
+    labels = [label_of(part) for part in parts]
+    numeric = [isfinite(number_of(part)) for part in parts]
+    prose = any(
+        part and label is None and not number
+        for part, label, number in zip(parts, labels, numeric, strict=True)
+    )
+    # A state may lie anywhere in a row without prose, and otherwise must open it.
+    state_like = sum(label is not None for label in (labels[:3] if prose else labels)) >= 2
+    return state_like and any(number_of(part) > 1 and number_of(part).is_integer() for part in parts)
+
+
+def _is_row_number(cells: Sequence[str]) -> bool:
+    """No part of a state has so many different values."""
+    if len(cells) <= 40 or not all(cell.isdecimal() for cell in cells):
+        return False
+    numbers = [number_of(cell) for cell in cells]
+    return len(set(numbers)) == len(numbers) and all(a != b for a, b in pairwise(numbers))
+
+
+def _unpacked(name: str, cells: Sequence[str]) -> list[_Column]:
+    """A column of printed tuples, lists or hands such as ``soft 18`` becomes several."""
+    meaning = "ace" if {cell.lower() for cell in cells} == {"hard", "soft"} else meaning_of(name)
+    if len(key_of(cells[0]) or ()) == 2 and softness_in(cells[0]):
+        halves = [sorted(parts_of(cell)) for cell in cells]
+        if set(map(len, halves)) == {2}:
+            return list(map(_Column, (name, name), ("sum", "ace"), zip(*halves, strict=True)))
+    # One number in round brackets is an accountant's negative, not a tuple.
+    if cells[0].startswith(("[", "array(")) or len(parts_of(cells[0])) > 2 - cells[0].startswith("("):
+        parts = [parts_of(cell) for cell in cells]
+        if len(set(map(len, parts))) == 1:
+            return [
+                _Column("", None if meaning in _STATE_ROLES else meaning, part)
+                for part in zip(*parts, strict=True)
+            ]
+    return [_Column(name, meaning, cells)]
+
+
+def _key_columns(columns: list[_Column]) -> list[_Column]:
+    """The columns named as parts of the state, and then as many others as it takes to tell the rows apart."""
+    keys = [column for column in columns if column.meaning == "state"]
+    for role in _STATE_ROLES:
+        keys += [column for column in columns if column.meaning == role][:1]
+    # Beside a Q for each action, an action is the state's choice, even if a table is given twice over.
+    is_wide = {action_in(column.name) for column in columns if column.meaning == "q"} >= {"stick", "hit"}
+    others = [
+        column
+        for column in columns[:-1] + [last for last in columns[-1:] if last.meaning == "action"]
+        if column.meaning in ((None,) if is_wide else (None, "action"))
+        and not action_in(column.name)
+        and all(label_of(cell) is not None for cell in column.cells)
+    ]
+    for column in others:
+        distinct = len(set(zip(*(key.cells for key in keys), strict=True)))
+        # A few rows given twice are no reason to take a column of values for a key.
+        if len(keys) < 2 or (distinct < 0.9 * len(column.cells) and len(keys) < 4):
+            keys.append(column)
+    if len(keys) < 2:
+        raise InputError(_NO_TABLE)
+    return [column for column in columns if any(column is key for key in keys)]
+
+
+def _labels(column: _Column, body: Rows) -> list[Label]:
+    labels: list[Label] = []
+    negated = column.meaning == "ace" and softness_in(column.name) == "hard"
+    for (line, _), cell in zip(body, column.cells, strict=True):
+        label = (column.meaning == "ace" and _FLAG_LETTERS.get(cell.lower())) or label_of(cell)
+        if label is None:
+            raise InputError(f"line {line} has '{cell[:40]}' for {column.name[:40] or 'part of the state'}")
+        # In a column such as is_hard, a yes means no usable ace.
+        labels.append(_OPPOSITES.get(label, label) if negated and not softness_in(cell) else label)
+    return labels
+
+
+def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column]) -> Grid:
+    def having(*meanings: str | None) -> list[_Column]:
+        return [column for meaning in meanings for column in columns if column.meaning == meaning]
+
+    def entries(column: _Column, *action: Label) -> Entries:
+        return [((*key, *action), entry_of(cell)) for key, cell in zip(keys, column.cells, strict=True)]
+
+    def by_action(pair: dict[Label, _Column]) -> Entries:
+        return [entry for action, column in pair.items() for entry in entries(column, action)]
+
+    def check(*graded: _Column) -> None:
+        for column in graded:
+            for key, cell in zip(keys, column.cells, strict=True):
+                checked_entry(cell, key)
+
+    by_state = "action" not in roles and len(roles) < 4
+    if having("v") and having("q") and not any(any(column.cells) for column in having("q")):
+        columns = having("v")  # From a method that learns V alone.
+    if by_state:
+        pairs = {("q",): Holding.Q, ("q", "value", None): None, ("chance", "action"): Holding.POLICY}
+        for meanings, kind in pairs.items():
+            if pair := _action_pair(having(*meanings)):
+                check(*pair.values())
+                extras = {"counts": by_action(_action_pair(having("counts")))}
+                if "hit" in pair:
+                    for meaning in ("v", "action"):
+                        for column in having(meaning)[:1]:
+                            extras[meaning] = by_action(dict.fromkeys(pair, column))
+                extras = {name: extra for name, extra in extras.items() if _suits(name, extra, pair)}
+                return entries_grid(by_action(pair), "a row for each state", [*roles, "action"], kind, extras)
+    # With a row for each state, a lone Q beside the action is only that action's value.
+    named = (having("action") if by_state else []) or having("q", "chance", "action", "v", "value")
+    choices = named[:1] or having(None)
+    if len(choices) != 1:
+        raise InputError(
+            f"it has {len(choices) or 'no'} columns that could hold the values. "
+            "Name them q_stick and q_hit, v, or action"
+        )
+    column = choices[0]
+    check(column)
+    kind = {"v": Holding.V, "chance": Holding.POLICY, "action": Holding.POLICY}.get(column.meaning or "")
+    extras = {meaning: entries(other) for meaning in ("counts", "v") for other in having(meaning)[:1]}
+    found = entries(column)
+    if (action := action_in(column.name)) and column.meaning in ("chance", "action", None):
+        # The chance of one named action says as much as the pair.
+        chances = [(key, value) for key, value in found if isinstance(value, float)]
+        other = "stick" if action == "hit" else "hit"
+        found = [((*key, action), p) for key, p in chances] + [((*key, other), 1 - p) for key, p in chances]
+        roles, kind, extras = [*roles, "action"], Holding.POLICY, {}
+    return entries_grid(found, "a row for each entry", roles, kind, extras)
+
+
+def _action_pair(columns: list[_Column]) -> dict[Label, _Column]:
+    """The two columns that hold a number for each action: by name, or else by place."""
+    named: dict[Label, _Column] = {
+        action: column for column in reversed(columns) if (action := action_in(column.name))
+    }
+    if named:
+        return named if len(named) == 2 else {}
+    alike = [column for column in columns if column.meaning == columns[0].meaning]
+    if len(alike) != 2 or alike[0].meaning == "action":
+        return {}
+    return {Position(place): column for place, column in enumerate(alike)}
+
+
+def _suits(name: str, extra: Entries, pair: dict[Label, _Column]) -> bool:
+    """Whether a further column can be read beside the pair without guessing at its actions."""
+    in_words = any(isinstance(value, str) for _, value in extra)
+    return bool(extra) and extra[0][0][-1] in pair and in_words == (name == "action")

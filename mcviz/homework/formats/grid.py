@@ -1,0 +1,115 @@
+"""The one form that every kind of table is brought to: a block of numbers with labelled axes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from mcviz.common.arrays import Floats
+from mcviz.common.errors import InputError
+from mcviz.homework.formats.labels import Label
+
+MOST_CELLS = 20_000
+TOO_MANY_CELLS = f"it has over {MOST_CELLS:,} cells, and Blackjack has only 280 states"
+_LARGEST_VALUE = 1e15  # Leaves room to square and add.
+
+Key = tuple[Label, ...]
+Entries = Sequence[tuple[Key, float | str]]
+
+
+class Holding(StrEnum):
+    """What a table holds."""
+
+    Q = "q"
+    V = "v"
+    POLICY = "policy"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+class Position(int):
+    """A place in a list, as opposed to a key that someone chose."""
+
+
+class Axis(NamedTuple):
+    labels: tuple[Label, ...]
+    keyed: bool = False
+    role: str | None = None
+    """``sum``, ``dealer``, ``ace`` or ``action``, where the file names it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    axes: tuple[Axis, ...]
+    cells: Floats
+    """NaN where there is no entry."""
+    form: str
+    """What it was, in words."""
+    kind: Holding | None = None
+    """Where the file says."""
+    names_choices: bool = False
+    """The cells were the words hit and stick, and are now 1 and 0."""
+    extras: dict[str, Floats] = field(default_factory=dict)
+    """Any ``counts``, ``v`` and ``action`` (1 for hit) that came with the cells, shaped like them."""
+
+
+def array_grid(cells: Floats) -> Grid:
+    axes = tuple(Axis(tuple(range(size))) for size in cells.shape if size != 1)
+    return Grid(axes, _bounded(cells.squeeze()), f"a {'×'.join(map(str, cells.shape))} array")
+
+
+def entries_grid(
+    entries: Entries,
+    form: str,
+    roles: Sequence[str | None] = (),
+    kind: Holding | None = None,
+    extras: dict[str, Entries] | None = None,
+) -> Grid:
+    if not entries:
+        raise InputError("it holds no entries")
+    if len({len(key) for key, _ in entries}) > 1:
+        raise InputError("its entries do not all have the same shape")
+    columns = list(zip(*(key for key, _ in entries), strict=True))
+    axes = tuple(map(_axis, columns, roles or [None] * len(columns)))
+    if prod(len(axis.labels) for axis in axes) > MOST_CELLS:
+        raise InputError(TOO_MANY_CELLS)
+    names_choices = any(isinstance(value, str) for _, value in entries)
+    beside = {name: _filled(axes, extra) for name, extra in (extras or {}).items()}
+    return Grid(
+        axes, _filled(axes, entries), form, Holding.POLICY if names_choices else kind, names_choices, beside
+    )
+
+
+def _axis(column: Sequence[Label], role: str | None) -> Axis:
+    labels = set(column)
+    keyed = not all(isinstance(label, Position) for label in column)
+    for words in (("hard", "soft"), ("stick", "hit")):
+        if labels & set(words) and labels <= {*words, 0, 1}:
+            return Axis(words, keyed, role)
+    numbers = [label for label in labels if isinstance(label, int)]
+    if len(numbers) == len(labels) and (labels == {1} or (min(numbers) == 0 and max(numbers) < 40)):
+        return Axis(tuple(range(max(1, *numbers) + 1)), keyed, role)
+    return Axis(tuple(sorted(labels, key=lambda label: (isinstance(label, str), label))), keyed, role)
+
+
+def _filled(axes: tuple[Axis, ...], entries: Entries) -> Floats:
+    # In an axis of two words, a stray 0 or 1 stands for the word in that place.
+    places = [{0: 0, 1: 1} | {label: place for place, label in enumerate(axis.labels)} for axis in axes]
+    found: dict[tuple[int, ...], float] = {}
+    for key, value in entries:
+        number = float(value == "hit") if isinstance(value, str) else value
+        cell = tuple(map(dict.get, places, key, [0] * len(key)))
+        if number == number and found.setdefault(cell, number) != number:
+            raise InputError(f"it gives two different entries for ({', '.join(map(str, key))})")
+    cells = np.full([len(axis.labels) for axis in axes], np.nan)
+    for cell, number in found.items():
+        cells[cell] = number
+    return _bounded(cells)
+
+
+def _bounded(cells: Floats) -> Floats:
+    return np.where(np.isfinite(cells), np.clip(cells, -_LARGEST_VALUE, _LARGEST_VALUE), np.nan)

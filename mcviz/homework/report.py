@@ -1,0 +1,131 @@
+"""The result of grading, for people and for programs."""
+
+import textwrap
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mcviz.common.arrays import Floats
+from mcviz.common.wording import signed
+from mcviz.homework.diagnosis.findings import Code, Finding
+from mcviz.homework.diagnosis.fitting import Fit
+from mcviz.homework.formats.grid import Holding
+from mcviz.homework.submission import Submission
+from mcviz.tasks.blackjack.states import INDEX, State
+
+_MOST_LISTED = 10
+_WIDTH = 100
+
+
+class WrongCell(NamedTuple):
+    state: State
+    cost: float
+    """In return per hand."""
+    near_tie: bool
+    """The two actions are so close in value that only a very long run tells them apart."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report:
+    table: Submission
+    rules: str
+    gamma: float
+    played: Floats
+    """Each state's chance of hitting, as graded."""
+    expected_return: float | None
+    optimal_return: float
+    wrong_cells: list[WrongCell] | None
+    missing_states: list[State]
+    findings: list[Finding]
+    best_fit: Fit | None
+    value_error: float | None
+
+    @property
+    def kind(self) -> Holding:
+        return self.table.kind
+
+    @property
+    def layout(self) -> str:
+        return self.table.layout
+
+    @property
+    def verdict(self) -> str:
+        doubt = " Action 0 was read as hit: if this agent plays Gymnasium, where 0 sticks, that is a bug."
+        return self._diagnosis() + (doubt if self.table.guessed_0_hits else "")
+
+    def as_json(self) -> dict[str, object]:
+        cells = self.wrong_cells
+        fit = {"best_fit": self.best_fit.name, "value_error": self.value_error} if self.best_fit else {}
+        return {
+            "file": self.table.name,
+            "kind": self.kind,
+            "layout": self.layout,
+            "expected_return": self.expected_return,
+            "optimal_return": self.optimal_return,
+            "wrong_cells": None
+            if cells is None
+            else [cell._asdict() | {"state": list(cell.state)} for cell in cells],
+            "missing_states": [list(state) for state in self.missing_states],
+            "findings": [finding.code for finding in self.findings],
+            "evidence": {finding.code: finding.evidence for finding in self.findings},
+            **fit,
+            "verdict": self.verdict,
+        }
+
+    def __str__(self) -> str:
+        facts = {"Read as": self.layout}
+        if self.expected_return is not None:
+            facts["Return per hand"] = (
+                f"{signed(self.expected_return, 6)}; the optimum is {signed(self.optimal_return, 6)} "
+                f"({self.rules} rules, γ {self.gamma:g})"
+            )
+        if self.best_fit:
+            facts["Value error"] = f"{self.value_error:.4f} against {self.best_fit.name}"
+        if self.missing_states:
+            listed = ", ".join(map(str, self.missing_states[:_MOST_LISTED]))
+            more = ", …" if len(self.missing_states) > _MOST_LISTED else ""
+            facts["Missing states"] = f"{len(self.missing_states)}: {listed}{more}"
+        blocks = [
+            f"{self.table.name}: {self.verdict}",
+            "\n".join(_wrapped(f"{name:<17}", text) for name, text in facts.items()),
+            *(f"{finding.title}\n{_wrapped('  ', finding.evidence)}" for finding in self.findings),
+        ]
+        return "\n\n".join(blocks + self._cell_list())
+
+    __repr__ = __str__  # A notebook shows the repr.
+
+    def _diagnosis(self) -> str:
+        titles = {each.code: each.title[0].lower() + each.title[1:] for each in self.findings}
+        if any(finding.is_bug for finding in self.findings):
+            return f"There is probably a bug: {' and '.join(titles.values())}."
+        if worry := titles.get(Code.POOR_FIT) or titles.get(Code.POOR_POLICY):
+            return f"No known bug matches, but {worry}."
+        remark = f" ({'; '.join(titles.values())})" if titles else ""
+        return f"No bug found{remark}: {self._standing()}."
+
+    def _standing(self) -> str:
+        if self.wrong_cells is None:
+            return f"the values are typically {self.value_error:.3f} from the exact ones"
+        gaps = f", and lacks {len(self.missing_states)} of the book's 200" if self.missing_states else ""
+        if not self.wrong_cells:
+            return f"the policy is optimal in every state{f' that it has{gaps}' if gaps else ''}"
+        ties = sum(cell.near_tie for cell in self.wrong_cells)
+        loss = self.optimal_return - (self.expected_return or 0)
+        return (
+            f"the policy differs from the optimal one in {len(self.wrong_cells)} of the 280 states "
+            f"({ties} nearly tied){gaps}, which costs {loss:.4f} a hand"
+        )
+
+    def _cell_list(self) -> list[str]:
+        if not self.wrong_cells:
+            return []
+        lines = [f"{'Wrong cells':<17}{'Plays':<11}Cost per hand"]
+        for state, cost, near_tie in self.wrong_cells[:_MOST_LISTED]:
+            play = {0: "stick", 1: "hit"}.get(self.played[INDEX[state]], "coin flip")
+            lines.append(f"  {state!s:<15}{play:<11}{cost:.6f}{'  near-tie' if near_tie else ''}")
+        if len(self.wrong_cells) > _MOST_LISTED:
+            lines.append(f"  and {len(self.wrong_cells) - _MOST_LISTED} more")
+        return ["\n".join(lines)]
+
+
+def _wrapped(lead: str, text: str) -> str:
+    return textwrap.fill(text, _WIDTH, initial_indent=lead, subsequent_indent=" " * len(lead))

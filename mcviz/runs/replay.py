@@ -1,0 +1,136 @@
+"""One episode laid open: its decisions, and everything that the method did with it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from mcviz.engine.recording import Change, Event
+from mcviz.engine.showing import Act
+from mcviz.engine.tables import Cell, Snapshot
+from mcviz.runs.assembly import learner_for
+from mcviz.runs.options import EPSILON_GREEDY
+from mcviz.runs.setup import Setup
+from mcviz.tasks.base import Task
+from mcviz.tasks.story import Episode
+
+
+class Reason(StrEnum):
+    """Why an action was taken."""
+
+    GREEDY = "greedy"
+    EXPLORING = "exploring"
+    FORCED = "forced start"
+    BEHAVIOUR = "behaviour policy"
+    POLICY = "as the policy says"
+    PERSON = "your choice"
+    TABLE = "the table's choice"
+
+
+class Decision(NamedTuple):
+    state: int
+    action: int
+    reason: Reason
+    chance: float
+    """The probability with which this action was drawn."""
+    q: tuple[float | None, ...]
+    """Each action's estimate at that moment; empty for a method that keeps none."""
+    v: float | None = None
+    counted_as: tuple[float, ...] = ()
+    """What each action's Q counted as, with or without an estimate."""
+
+
+@dataclass(frozen=True, eq=False)
+class Playthrough:
+    """An episode with the reason for each action. It need not belong to a run."""
+
+    task: Task
+    played: Episode
+    decisions: list[Decision]
+    weighted: bool
+    """Whether it uses weighted sampling, where an action can have been tried and have no estimate."""
+
+
+class Update(NamedTuple):
+    """A change of Q (in a method that keeps none, of V), with the G and W that the method then held."""
+
+    t: int
+    G: float
+    W: float
+    before: float | None
+    after: float
+
+
+@dataclass(frozen=True, eq=False)
+class Replay(Playthrough):
+    setup: Setup
+    before: Snapshot
+    after: Snapshot
+    events: list[Event]
+
+    @property
+    def episode(self) -> int:
+        return self.after.episodes
+
+    @property
+    def main_act(self) -> Act:
+        return Act.UPDATE_Q if self.setup.method.learns_q else Act.UPDATE_V
+
+    @property
+    def updates(self) -> list[Update]:
+        """In the order made."""
+        updates, G, W = [], 0.0, 1.0
+        for event in self.events:
+            if event.act in (Act.RETURN, Act.ONE_STEP_RETURN):
+                G = float(event.value)
+            elif event.act is Act.RATIO:
+                W = float(event.value)
+            elif isinstance(event, Change) and event.act is self.main_act:
+                updates.append(Update(event.t, G, W, estimate_in(event.before), float(event.value)))
+        return updates
+
+    def as_json(self) -> dict[str, object]:
+        task = self.task
+        return {
+            "episode": self.episode,
+            **self.played.particulars(),
+            "reward": self.played.reward,
+            "steps": [
+                {"state": list(task.states[step.state]), "action": task.actions[step.action]}
+                for step in self.played.steps
+            ],
+            "updates": [update._asdict() for update in self.updates],
+        }
+
+
+def estimate_in(cell: Cell) -> float | None:
+    return float(cell.value) if cell.N else None
+
+
+def replay_next(setup: Setup, before: Snapshot) -> Replay:
+    """Play the episode that follows a snapshot, and record what the training code does with it."""
+    learner, number = learner_for(setup, before.tables), before.episodes + 1
+    played, choices, events = learner.record(number)
+    decisions = [
+        Decision(
+            step.state,
+            step.action,
+            _reason(setup, t, choice.on_target),
+            step.chance,
+            tuple(map(estimate_in, choice.q)) if setup.method.learns_q else (),
+            estimate_in(choice.v),
+            tuple(float(cell.value) for cell in choice.q),
+        )
+        for t, (step, choice) in enumerate(zip(played.steps, choices, strict=True))
+    ]
+    after = Snapshot(number, learner.tables.frozen())
+    return Replay(setup.task, played, decisions, setup.weighted, setup, before, after, events)
+
+
+def _reason(setup: Setup, t: int, on_target: bool) -> Reason:
+    if setup.method.exploring_starts and t == 0:
+        return Reason.FORCED
+    if setup.behaviour not in (None, EPSILON_GREEDY):
+        return Reason.BEHAVIOUR
+    if not on_target:
+        return Reason.EXPLORING
+    return Reason.GREEDY if setup.method.controls else Reason.POLICY

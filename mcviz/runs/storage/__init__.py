@@ -1,0 +1,1 @@
+"""Runs and tables on the disk, and what an output may replace."""

@@ -1,0 +1,1 @@
+"""The one-state task of the book's Example 5.5."""

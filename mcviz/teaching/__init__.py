@@ -1,0 +1,1 @@
+"""What a class is shown, as words and plain data. No Qt."""

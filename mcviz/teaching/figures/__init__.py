@@ -1,0 +1,1 @@
+"""Each panel's figure, built from a subject as plain data."""
