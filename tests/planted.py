@@ -58,8 +58,8 @@ BUGS = {
     ),
     "Q stick and Q hit surfaces swapped": (
         "mcviz/tasks/blackjack/blackjack_plots.py",
-        "SurfaceMode.HIT: [HIT]",
-        "SurfaceMode.HIT: [STICK]",
+        "SurfaceMode.ACTION_1: [HIT]",
+        "SurfaceMode.ACTION_1: [STICK]",
     ),
     "wireframe negated": (
         BLACKJACK + "surface.py",
@@ -133,7 +133,7 @@ BUGS = {
         '("left", -1), RIGHT: ("right", 1)',
         '("left", 1), RIGHT: ("right", -1)',
     ),
-    "loop's wrong action lit": (LOOP + "diagram.py", "lit_action == action", "lit_action == 1 - action"),
+    "loop's wrong action lit": (LOOP + "diagram.py", "[look.lit_action]", "[1 - look.lit_action]"),
     "loop's episode given away": (
         LOOP + "unrolled.py",
         "min(first + slots, stage.answered + 1)",

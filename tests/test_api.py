@@ -83,7 +83,7 @@ def test_an_odd_set_up_is_refused():
     [
         (lambda: mcviz.load(None), "path is needed, not None"),
         (lambda: mcviz.solve(rules="vegas"), "rules must be one of sab, plain, natural"),
-        (lambda: mcviz.compare("control", loss="a"), "loss must be a return from 0 to 2"),
+        (lambda: mcviz.compare("control", loss="a"), "loss must be a return of 0 or more"),
     ],
 )
 def test_the_error_names_the_cause(call, message):

@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from mcviz.tasks import TASKS
+
 ROOT = Path(__file__).parents[1]
 TREES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in sorted((ROOT / "mcviz").rglob("*.py"))}
 
@@ -22,7 +24,9 @@ def test_no_two_modules_have_near_twin_names():
         ["table", "tables"],
         ["export", "exporter"],
     ]
-    assert twins(path.stem for path in TREES if path.stem not in ("__init__", "base")) == []
+    names = [path.parent.name if path.stem == "__init__" else path.stem for path in TREES]
+    # A task's drawings are in a folder of its name, each package may have a base, and runs/ has its Run.
+    assert twins(name for name in names if name not in ("base", "run", *TASKS)) == []
 
 
 def test_no_two_types_have_near_twin_names():

@@ -8,7 +8,7 @@ from mcviz.runs.run import Run
 from mcviz.runs.scores import error_name, errors, played_name
 from mcviz.runs.targets import best_return, measured, target_moves, target_name
 from mcviz.tasks.base import Task
-from mcviz.tasks.values import Solution
+from mcviz.tasks.values import Solution, as_good_as
 
 Facts = list[tuple[str, str]]
 """Each with its heading, which is empty where it continues the one before."""
@@ -31,7 +31,7 @@ def run_summary(run: Run) -> str:
         ),
         *_returns(run),
     ]
-    openings = np.flatnonzero(task.openings(setup.beginnings))
+    openings = np.flatnonzero(task.start_chances(setup.beginnings))
     if len(openings) == 1:
         value, exact = run.v[openings[0]], run.target.v[openings[0]]
         estimate = "no estimate" if isnan(value) else f"{value:.5f}"
@@ -42,7 +42,7 @@ def run_summary(run: Run) -> str:
     facts.append(("Policy", f"{score.matching}/{states} states match the target; * marks the others"))
     if not estimates.visited[task.scored].all():
         facts.append(("", "a dot is a state with no estimate"))
-    differs = (estimates.chances != run.target.chances).any(axis=1) | ~estimates.visited
+    differs = ~as_good_as(run.target, estimates.chances) | ~estimates.visited
     chart = task.pictures.policy_text(estimates.chances, estimates.visited, differs)
     return f"{_listed(setup.describe(), facts)}\n\n{chart}"
 

@@ -14,6 +14,10 @@ from mcviz.engine.tables import Cell, Tables
 
 END = -1
 """Stands for the next state once the episode is over."""
+LONGEST_EPISODE = 10_000
+"""A policy may never finish. So an episode is cut off at this many steps, and learned from as it stands."""
+PLAIN_AVERAGE = 0.0
+"""In place of a constant step size: a step of 1/N."""
 
 
 class Step(NamedTuple):
@@ -40,10 +44,11 @@ class Agent(NamedTuple):
     Q: ActionValues
     V: StateValues
     pi: Floats
+    """The target policy. In control it is the greedy one; ``behaviour`` adds the exploring."""
     behaviour: Behaviour
     gamma: float
     alpha: float
-    """A constant step size, or 0 for the plain average."""
+    """A constant step size, or ``PLAIN_AVERAGE``."""
     every_visit: bool
     weighted: bool
     tie_break: NDArray[np.uint32]

@@ -15,7 +15,8 @@ class Behaviour(NamedTuple):
     """The chance of each [state, action]. For control, this is the very array being improved."""
     actions: tuple[int, ...]
     """A tuple's length is known to the compiler, which can then unroll the loops over the actions."""
-    epsilon: float
+    first_epsilon: float
+    """``epsilon_at`` gives a later episode's."""
     decay_rate: float
     random_first_action: bool
     learns: bool

@@ -6,12 +6,12 @@ from typing import Generic, NamedTuple
 
 import numpy as np
 
-from mcviz.engine.agent import STEP, Agent, Learn, Step, Steps, Timing
+from mcviz.engine.agent import LONGEST_EPISODE, STEP, Agent, Learn, Step, Steps, Timing
 from mcviz.engine.chance import Keys, word_for
 from mcviz.engine.game import Game, Told
 from mcviz.engine.jit import Compiled
-from mcviz.engine.lockstep import learn_afterwards, lockstep_loop, make_block
-from mcviz.engine.recording import Event, Recorder, Traced
+from mcviz.engine.lockstep import learn_afterwards, lockstep_loop, make_block, updates_can_wait
+from mcviz.engine.recording import Event, Recorder, Traced, traced
 from mcviz.engine.stepwise import OnChoice, episode_player, stepwise_loop
 from mcviz.engine.tables import Cell, Tables
 from mcviz.engine.watching import NO_WATCH, Watch, ignore_choice, note_choice, note_end
@@ -19,7 +19,7 @@ from mcviz.engine.watching import NO_WATCH, Watch, ignore_choice, note_choice, n
 _FIRST_ROOM = 11
 
 
-class Choice(NamedTuple):
+class Knowledge(NamedTuple):
     """What the agent knew as it chose an action."""
 
     q: tuple[Cell, ...]
@@ -44,14 +44,16 @@ class Learner(Generic[Told]):
         game, loop = self._game, (self._game.dynamics, self._learn, self._timing, watch is not NO_WATCH)
         if not game.compiled:
             self._train_in_python(episodes, watch)
-        elif self._timing is Timing.AFTER_EPISODE or not self._agent.revisits:
+        elif self._timing is Timing.AFTER_EPISODE or updates_can_wait(self._agent):
             train, done, total = lockstep_loop(*loop), 0, len(episodes)
             while done < total:
                 done = train(
                     game.rules, self._block, self._agent, self._keys, episodes.start, done, total, watch
                 )
-                if done < total:  # No episode is ever cut short: it is played again with more room.
-                    self._block = make_block(game.seat, 2 * self._block.steps.shape[1] + 1)
+                if done < total:  # An episode has run out of room, and is played again with more.
+                    self._block = make_block(
+                        game.seat, min(2 * self._block.steps.shape[1] + 1, LONGEST_EPISODE)
+                    )
         else:
             seats = self._block.seats
             stepwise_loop(*loop)(
@@ -59,25 +61,25 @@ class Learner(Generic[Told]):
             )
 
     @np.errstate(over="ignore")  # The random words are meant to wrap around.
-    def record(self, number: int) -> tuple[Told, list[Choice], list[Event]]:
+    def record(self, number: int) -> tuple[Told, list[Knowledge], list[Event]]:
         """Play one episode and learn from it, with the method uncompiled, and say what happened."""
         recorder, choices = Recorder(self._agent), []
 
         def on_choice(watch: Watch, row: int, agent: Agent, s: int, a: int, b: float) -> None:
             q = tuple(cell.copy() for cell in self.tables.Q[s])
-            choices.append(Choice(q, self.tables.V[s].copy(), agent.pi[s, a] > 0))
+            choices.append(Knowledge(q, self.tables.V[s].copy(), agent.pi[s, a] > 0))
             recorder.beat += 1
 
         def after_step(t: int, step: Step, next_s: int, next_a: int) -> None:
             recorder.beat += 1
             if self._timing is not Timing.AFTER_EPISODE:
-                recorder.t, recorder.state = t, step.state
+                recorder.t = t
                 self._learn(recorder.agent, step.state, step.action, Traced(step.reward), next_s, next_a)
 
         with recorder.listening():
             steps = self._play(self._game.seat(), number, on_choice, after_step)
             if self._timing is Timing.AFTER_EPISODE:
-                learn_afterwards(self._learn, recorder.agent, recorder.watched(steps))
+                learn_afterwards(self._learn, recorder.agent, traced(steps))
         words = word_for(self._keys.main, number), word_for(self._keys.side, number)
         return self._game.recall(steps, *words), choices, recorder.events
 

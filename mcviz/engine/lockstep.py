@@ -1,4 +1,4 @@
-"""The fast loop, for learning from whole episodes.
+"""The fast loop, for every method whose updates can wait for the end of the episode.
 
 Played one by one, episodes spend most of their time on mispredicted branches. So a block of them is played
 ahead in lockstep, which needs no branch, and then learned from one at a time, in order. Once an update
@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcviz.common.arrays import Floats, Records
-from mcviz.engine.agent import END, STEP, Agent, Learn, Steps, Timing
+from mcviz.engine.agent import END, LONGEST_EPISODE, STEP, Agent, Learn, Steps, Timing
 from mcviz.engine.behaviour import Behaviour, choose, epsilon_at
 from mcviz.engine.chance import Keys, Word, word_for
 from mcviz.engine.game import Dynamics
@@ -65,7 +65,7 @@ def draw_words(keys: Keys, behaviour: Behaviour, first: int, count: int, block: 
         block.words[1, i] = word_for(keys.side, first + i)
         block.words[2, i] = word_for(keys.actions, first + i)
     for i in range(count):
-        block.epsilons[i] = epsilon_at(behaviour.epsilon, behaviour.decay_rate, first + i)
+        block.epsilons[i] = epsilon_at(behaviour.first_epsilon, behaviour.decay_rate, first + i)
 
 
 @kernel
@@ -103,7 +103,7 @@ def play_ahead(
         count = int(np.int64(still_playing))
         if count == 0:
             return True
-    return False
+    return bool(block.steps.shape[1] == LONGEST_EPISODE)
 
 
 @kernel
@@ -120,9 +120,13 @@ def learn_afterwards(learn: Learn, agent: Agent, episode: Steps) -> None:
     learn(agent, episode)
 
 
+def updates_can_wait(agent: Agent) -> bool:
+    """Where no state comes twice, an update cannot change the rest of its episode, and none is cut off."""
+    return not agent.revisits and len(agent.pi) <= LONGEST_EPISODE
+
+
 @kernel
 def learn_step_by_step(learn: Learn, agent: Agent, episode: Steps) -> None:
-    """Where no state comes twice, an update cannot change the rest of its episode, and so can wait for it."""
     last = len(episode) - 1
     for t in range(last):
         step, following = episode[t], episode[t + 1]

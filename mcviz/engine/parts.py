@@ -4,7 +4,7 @@ from mcviz.engine.agent import END, Agent, Steps
 from mcviz.engine.chance import Word
 from mcviz.engine.jit import kernel, unsigned
 from mcviz.engine.showing import Act, show
-from mcviz.engine.tables import Cell, V
+from mcviz.engine.tables import V_COLUMN, Cell
 
 
 @kernel
@@ -27,7 +27,7 @@ def first_visit_to_pair(agent: Agent, s: int, a: int, t: int) -> bool:
 
 @kernel
 def first_visit_to_state(agent: Agent, s: int, t: int) -> bool:
-    return show(Act.TEST_STATE, not agent.revisits or agent.first_seen[s, V] == t)
+    return show(Act.TEST_STATE, not agent.revisits or agent.first_seen[s, V_COLUMN] == t)
 
 
 @kernel
@@ -36,7 +36,7 @@ def note_first_visits(agent: Agent, episode: Steps) -> None:
     if agent.revisits:
         for t in backwards(episode):
             step = episode[t]
-            agent.first_seen[step.state, step.action] = agent.first_seen[step.state, V] = t
+            agent.first_seen[step.state, step.action] = agent.first_seen[step.state, V_COLUMN] = t
 
 
 @kernel
@@ -71,7 +71,8 @@ def make_greedy(agent: Agent, s: int) -> int:
         for a in range(len(agent.behaviour.actions)):
             agent.pi[s, a] = a == best
         agent.changed[0] |= state_bit(s)
-    return show(Act.IMPROVE, best)
+    show(Act.IMPROVE, s)
+    return best
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 
 from mcviz.engine.agent import ActionValues, Agent, StateValues, Steps
 from mcviz.engine.showing import AUDIENCE, Act
-from mcviz.engine.tables import Cell, Tables, V
+from mcviz.engine.tables import V_COLUMN, Cell, Tables
 
 
 class Place(NamedTuple):
@@ -45,11 +45,17 @@ for _name, _symbol in {"add": "+", "sub": "−", "mul": "×", "truediv": "/"}.it
     _teach(_name, _symbol)
 
 
-def source_of(number: float) -> Place | None:
-    """The estimate that a sum drew on, if any."""
+def sources_of(number: float) -> list[Place]:
+    """The estimates that a sum drew on."""
     if not isinstance(number, Traced):
-        return None
-    return number.source or next(filter(None, map(source_of, number.operands)), None)
+        return []
+    return (
+        [number.source] if number.source else [each for part in number.operands for each in sources_of(part)]
+    )
+
+
+def traced(episode: Steps) -> Steps:
+    return [step._replace(reward=Traced(step.reward), chance=Traced(step.chance)) for step in episode]
 
 
 @dataclass(frozen=True)
@@ -94,9 +100,8 @@ class Recorder:
     def __init__(self, agent: Agent) -> None:
         self.tables = agent.tables
         self.events: list[Event] = []
-        self.t = self.beat = self.state = 0
+        self.t = self.beat = 0
         self._greedy = agent.pi.argmax(axis=1)
-        self._episode: Steps = []
         cells = _WatchedTables(self)
         self.agent = agent._replace(
             Q=cast(ActionValues, cells),
@@ -106,10 +111,6 @@ class Recorder:
             revisits=True,  # So that the first-visit test is really made.
         )
         """The agent to hand to the method. It learns in the same tables."""
-
-    def watched(self, episode: Steps) -> Steps:
-        self._episode = episode
-        return [step._replace(reward=Traced(step.reward), chance=Traced(step.chance)) for step in episode]
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -121,11 +122,12 @@ class Recorder:
 
     def _note(self, act: Act, value: float) -> float:
         if act is Act.GO_BACK:
-            self.t, self.state = int(value), self._episode[int(value)].state
+            self.t = int(value)
         elif act is Act.IMPROVE:
-            cells = tuple(cell.copy() for cell in self.tables.Q[self.state])
-            before, self._greedy[self.state] = int(self._greedy[self.state]), value
-            self.events.append(Improvement(act, self.t, self.beat, value, self.state, before, cells))
+            state, cells = int(value), tuple(cell.copy() for cell in self.tables.Q[int(value)])
+            was_greedy, greedy = int(self._greedy[state]), int(self.tables.pi[state].argmax())
+            self._greedy[state] = greedy
+            self.events.append(Improvement(act, self.t, self.beat, greedy, state, was_greedy, cells))
         else:
             self.events.append(Event(act, self.t, self.beat, value))
         # Later sums quote the result, and not its working again.
@@ -139,7 +141,7 @@ class _WatchedTables:
         self._recorder = recorder
 
     def __getitem__(self, key: int | tuple[int, int]) -> "_WatchedCell":
-        return _WatchedCell(self._recorder, Place(*key) if isinstance(key, tuple) else Place(key, V))
+        return _WatchedCell(self._recorder, Place(*key) if isinstance(key, tuple) else Place(key, V_COLUMN))
 
 
 class _WatchedCell:
@@ -152,7 +154,7 @@ class _WatchedCell:
     _written: dict[str, float]
 
     def __init__(self, recorder: Recorder, place: Place) -> None:
-        cell = recorder.tables.V[place.state] if place.column == V else recorder.tables.Q[place]
+        cell = recorder.tables.V[place.state] if place.column == V_COLUMN else recorder.tables.Q[place]
         vars(self).update(_recorder=recorder, _place=place, _cell=cell, _before=cell.copy(), _written={})
 
     def __getattr__(self, field: str) -> Traced:
@@ -164,7 +166,7 @@ class _WatchedCell:
         self._cell[field] = self._written[field] = number
         if field == "value":
             recorder, after = self._recorder, cast(Cell, self._cell.copy())
-            act = Act.UPDATE_V if self._place.column == V else Act.UPDATE_Q
+            act = Act.UPDATE_V if self._place.column == V_COLUMN else Act.UPDATE_Q
             when = recorder.t, recorder.beat
             change = Change(act, *when, number, self._place, self._before, after, self._written.get("C"))
             recorder.events.append(change)
@@ -176,7 +178,7 @@ def tables_after(before: Tables, events: list[Event]) -> Tables:
     for event in events:
         if isinstance(event, Improvement):
             tables.pi[event.state] = np.arange(len(event.cells)) == event.greedy
-        elif isinstance(event, Change) and event.place.column == V:
+        elif isinstance(event, Change) and event.place.column == V_COLUMN:
             tables.V[event.place.state] = event.after
         elif isinstance(event, Change):
             tables.Q[event.place] = event.after

@@ -1,13 +1,13 @@
 """The plain loop: choose, see what happens, and perhaps learn, one step at a time.
 
-It is compiled for the methods that learn during an episode. Gymnasium and the replay run it as Python.
+It is compiled where an update can change the rest of its episode. Gymnasium and the replay run it as Python.
 """
 
 from collections.abc import Callable
 from functools import cache
 
 from mcviz.common.arrays import Records
-from mcviz.engine.agent import END, Agent, Learn, Timing
+from mcviz.engine.agent import END, LONGEST_EPISODE, Agent, Learn, Timing
 from mcviz.engine.behaviour import choose, epsilon_at
 from mcviz.engine.chance import Keys, word_for
 from mcviz.engine.game import Dynamics
@@ -28,21 +28,22 @@ def episode_player(dynamics: Dynamics, timing: Timing, on_choice: OnChoice, on_s
         rules: object, seat: object, agent: Agent, keys: Keys, number: int, watch: Watch, row: int
     ) -> int:
         behaviour = agent.behaviour
-        epsilon = epsilon_at(behaviour.epsilon, behaviour.decay_rate, number)
+        epsilon = epsilon_at(behaviour.first_epsilon, behaviour.decay_rate, number)
         t, s = 0, begin(rules, seat, word_for(keys.main, number), word_for(keys.side, number))
         a, b, word = choose(behaviour, epsilon, s, t, word_for(keys.actions, number))
         on_choice(watch, row, agent, s, a, b)
         while True:
             r, next_s = respond(rules, seat, t, s, a)
-            next_a = 0
+            next_a, is_last = 0, next_s == END or t + 1 == LONGEST_EPISODE
             if not chooses_first:
                 on_step(agent, s, a, r, next_s, next_a)
             if next_s != END:
                 next_a, b, word = choose(behaviour, epsilon, next_s, t + 1, word)
+            if not is_last:
                 on_choice(watch, row, agent, next_s, next_a, b)
             if chooses_first:
                 on_step(agent, s, a, r, next_s, next_a)
-            if next_s == END:
+            if is_last:
                 return a
             t, s, a = t + 1, next_s, next_a
 

@@ -27,7 +27,7 @@ class Cell:
 
 CELL = record_type(Cell)
 CELL_FLOATS = CELL.itemsize // 8
-V = -1
+V_COLUMN = -1
 """Where a table has a column for each action's Q and one for V, V's is the last."""
 
 
@@ -62,7 +62,7 @@ class Tables(NamedTuple):
 def starting_tables(values: Floats, pi: Floats) -> Tables:
     """``values`` is [state; each action's Q, then V]."""
     tables = Tables(np.zeros(pi.shape, CELL), np.zeros(len(pi), CELL), pi.astype(np.float64, order="C"))
-    tables.Q["value"], tables.V["value"] = values[:, :V], values[:, V]
+    tables.Q["value"], tables.V["value"] = values[:, :V_COLUMN], values[:, V_COLUMN]
     return tables
 
 

@@ -9,11 +9,11 @@ from mcviz.gui.control.playback import Playback
 from mcviz.gui.control.studies import Studies
 from mcviz.gui.control.training import Training
 from mcviz.gui.control.tutor import Tutor
-from mcviz.gui.model import Model
 from mcviz.gui.models.arrangement import Page
 from mcviz.gui.models.pace import Pace
 from mcviz.gui.models.viewpoint import ComparisonMode
 from mcviz.gui.settings import load_settings
+from mcviz.gui.window_model import Model
 from mcviz.runs.search import ANY_TASKS_TRAITS, traits_in
 from mcviz.tasks.base import Trait
 from mcviz.teaching.book import FIGURES
@@ -71,7 +71,7 @@ class Session:
 
     def practise(self, from_selected: bool = False) -> None:
         layout = self.model.layout
-        if layout.page is not Page.LEARN or (layout.only and PanelName.HAND not in layout.only):
+        if layout.page is not Page.LEARN or (layout.only and PanelName.EPISODE not in layout.only):
             layout.show_page(Page.LEARN)
         self.class_play.begin(from_selected)
 

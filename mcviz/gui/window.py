@@ -90,7 +90,7 @@ class Window(QMainWindow):
         space.toolbar.pace.textActivated.connect(lambda pace: session.training.set_pace(Pace(pace)))
         space.setup.form.edited.connect(self._edit_setup)
         space.setup.limit_typed.connect(session.training.set_limit)
-        space.hand.episode_typed.connect(session.navigation.go_to_typed)
+        space.episode_panel.episode_typed.connect(session.navigation.go_to_typed)
         space.timeline.track.dragged.connect(session.navigation.scrub)
         space.report.reread_requested.connect(session.documents.reread)
         space.figure.figure_chosen.connect(session.studies.draw_figure)
@@ -132,7 +132,7 @@ class Window(QMainWindow):
         if self.model.layout.page is Page.LEARN:
             names = (
                 ("hand gif",)
-                if panel.name in (PanelName.HAND, PanelName.UPDATE)
+                if panel.name in (PanelName.EPISODE, PanelName.UPDATE)
                 else ("learning gif", "practise here")
             )
             menu.addActions([self.menus.actions[name] for name in names])
@@ -172,11 +172,11 @@ class Window(QMainWindow):
         self._panel(name).toggle_enlarged()
 
     def focus_episode(self) -> None:
-        self.workspace.hand.episode.setFocus()
-        self.workspace.hand.episode.selectAll()
+        self.workspace.episode_panel.episode.setFocus()
+        self.workspace.episode_panel.episode.selectAll()
 
     def show_finds(self) -> None:
-        anchor = self.workspace.hand.find_button
+        anchor = self.workspace.episode_panel.find_button
         self.menus.submenus["Find"].popup(anchor.mapToGlobal(anchor.rect().bottomLeft()))
 
     def escape(self) -> None:

@@ -3,13 +3,12 @@
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from mcviz.gui.model import Model
 from mcviz.gui.models.arrangement import Page
 from mcviz.gui.panels.base import Actions, Panel
 from mcviz.gui.panels.book_panel import BookPanel
 from mcviz.gui.panels.comparison_panel import ComparisonPanel
 from mcviz.gui.panels.curves_panel import CurvesPanel
-from mcviz.gui.panels.hand_panel import HandPanel
+from mcviz.gui.panels.episode_panel import EpisodePanel
 from mcviz.gui.panels.inspector_panel import InspectorPanel
 from mcviz.gui.panels.lesson_bar import LessonBar
 from mcviz.gui.panels.line_up_panel import LineUpPanel
@@ -21,6 +20,7 @@ from mcviz.gui.panels.timeline import Timeline
 from mcviz.gui.panels.toolbar import Toolbar
 from mcviz.gui.panels.update_panel import UpdatePanel
 from mcviz.gui.widgets.small import column
+from mcviz.gui.window_model import Model
 from mcviz.tasks.views import SurfaceMode
 from mcviz.teaching.subject import PanelName
 
@@ -35,11 +35,18 @@ class Workspace(QWidget):
         self.setup, self.report = SetupPanel(model), ReportPanel(model, actions)
         self.inspector, self.surfaces = InspectorPanel(model, actions), SurfacesPanel(model, actions)
         self.maps, self.curves = MapsPanel(model, actions), CurvesPanel(model, actions)
-        self.hand, self.update_panel = HandPanel(model, actions), UpdatePanel(model, actions)
+        self.episode_panel, self.update_panel = EpisodePanel(model, actions), UpdatePanel(model, actions)
         self.figure = BookPanel(model, actions)
         self.line_up, self.comparison = LineUpPanel(), ComparisonPanel(model, actions)
         self.timeline = Timeline(model, actions)
-        learning = self.surfaces, self.maps, self.curves, self.hand, self.update_panel, self.inspector
+        learning = (
+            self.surfaces,
+            self.maps,
+            self.curves,
+            self.episode_panel,
+            self.update_panel,
+            self.inspector,
+        )
         self.panels: list[Panel] = [*learning, self.figure, self.comparison]
         self._parts: dict[PanelName, QWidget] = {panel.name: panel for panel in self.panels}
         self._parts |= {
@@ -51,7 +58,7 @@ class Workspace(QWidget):
         self._shares: dict[QSplitter, list[int]] = {}
         left = self._split("left", {self.setup: 39, self.report: 110, self.inspector: 61})
         self._middle = self._split("middle", {self.surfaces: 38, self.maps: 39, self.curves: 23})
-        self._right = self._split("right", {self.hand: 50, self.update_panel: 50})
+        self._right = self._split("right", {self.episode_panel: 50, self.update_panel: 50})
         columns: dict[QWidget, int] = {
             left: 19,
             self.line_up: 20,
@@ -102,7 +109,7 @@ class Workspace(QWidget):
         model, wanted, focused = self._model, self._wanted(), self.window().focusWidget()
         for name, part in self._parts.items():
             part.setVisible(name in wanted)
-        # A lesson's text leaves too little height for the hand above its update.
+        # A lesson's text leaves too little height for the episode above its update.
         beside = model.lesson.step is not None and PanelName.UPDATE in model.layout.only
         for splitter, shares in self._shares.items():
             splitter.setVisible(any(not splitter.widget(n).isHidden() for n in range(splitter.count())))  # type: ignore[union-attr]

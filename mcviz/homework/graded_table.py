@@ -55,7 +55,7 @@ class GradedTable(Subject):
 
     def panels(self, presenting: bool) -> tuple[PanelName, ...]:
         pictures = PanelName.SURFACES, PanelName.MAPS
-        return (PanelName.REPORT, PanelName.INSPECTOR, *pictures, PanelName.HAND, PanelName.UPDATE)
+        return (PanelName.REPORT, PanelName.INSPECTOR, *pictures, PanelName.EPISODE, PanelName.UPDATE)
 
     def standings(self) -> list[Standing]:
         report, wrong = self.report, self.report.wrong_cells

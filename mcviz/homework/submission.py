@@ -8,7 +8,7 @@ import numpy as np
 from mcviz.common.arrays import Bools, Floats
 from mcviz.common.errors import InputError
 from mcviz.common.files import as_path, printable
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.homework.formats.grid import Grid, Holding
 from mcviz.homework.formats.loading import file_grid
 from mcviz.homework.formats.objects import object_grid
@@ -18,6 +18,7 @@ from mcviz.homework.layout.readings import Offer, Reading, holds_codes, ranked_r
 from mcviz.runs.policies import CustomPolicy, custom_policy
 from mcviz.runs.run import Run
 from mcviz.runs.storage import runfile
+from mcviz.runs.storage.outputs import task_of_table
 from mcviz.runs.storage.table_csv import table_csv
 from mcviz.runs.targets import measured
 from mcviz.tasks.base import Task
@@ -74,12 +75,11 @@ def read_table(source: object, layout: str | None = None) -> Submission:
     subject = f"Cannot read {name if path else 'the table'}"
     try:
         if isinstance(source, Run):
-            if source.setup.task.name != CHECKED_TASK.name:
-                raise InputError(
-                    f"it is a run of the {source.setup.task} task, and only Blackjack is checked"
-                )
+            _require_checked(source.setup.task, "a run")
             grid = text_grid(table_csv(source.setup.task, source.estimates))
         else:
+            if path and (task := task_of_table(path)):
+                _require_checked(task, "a table")
             grid = file_grid(path) if path else object_grid(source)
         readings = _distinct(ranked_readings(grid, asked), asked)
         if not readings:
@@ -124,6 +124,13 @@ def policy_from(source: object) -> CustomPolicy:
     return custom_policy(table.name, both_ways(filled(table.estimates.policy)))
 
 
+def _require_checked(task: Task, what: str) -> None:
+    if task.name != CHECKED_TASK.name:
+        raise InputError(
+            f"it is {what} of the {task} task, and only {CHECKED_TASK.title}'s tables can be read"
+        )
+
+
 def _distinct(ranked: list[Reading], asked: dict[str, str]) -> list[Reading]:
     """The best few that are possible, counting as one those that give the same table."""
     kept: dict[bytes, Reading] = {}
@@ -165,23 +172,25 @@ def _estimates(reading: Reading) -> Estimates:
     )
     if reading.kind is Holding.Q:
         known = np.nan_to_num(entries).any(axis=1)
-        values[:V] = np.where(
+        values[:V_COLUMN] = np.where(
             known if counts is None else known & ((counts > 0) | (entries.T != 0)), entries.T, np.nan
         )
-        values[V] = np.fmax(values[STICK], values[HIT])
+        values[V_COLUMN] = np.fmax(values[STICK], values[HIT])
         # An untried action counts as 0, as in the book, unless the file says what is played there.
         policy[known] = (1 + np.sign(np.nan_to_num(entries[known]) @ [-1, 1])) / 2
         if "action" in extras:
             stated = extras["action"][:, 0]
             policy = np.where(known & np.isnan(entries).any(axis=1) & ~np.isnan(stated), stated, policy)
         if counts is not None:
-            counts = np.vstack([counts, np.where(values[V] == values[HIT], counts[HIT], counts[STICK])])
+            counts = np.vstack(
+                [counts, np.where(values[V_COLUMN] == values[HIT], counts[HIT], counts[STICK])]
+            )
     elif reading.kind is Holding.V:
-        values[V] = np.where(entries != 0, entries, np.nan)
+        values[V_COLUMN] = np.where(entries != 0, entries, np.nan)
         if counts is not None:
             counts = np.vstack([np.zeros((2, STATE_COUNT)), counts])
     else:
         policy = entries
     if "v" in extras and reading.kind is not Holding.V:
-        values[V] = np.where(np.isnan(policy), np.nan, extras["v"][:, 0])
+        values[V_COLUMN] = np.where(np.isnan(policy), np.nan, extras["v"][:, 0])
     return Estimates(values.T, both_ways(policy), None if counts is None else counts.T)

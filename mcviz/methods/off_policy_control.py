@@ -15,7 +15,7 @@ def off_policy_control(agent: Agent, episode: Steps) -> None:
         G = show(Act.RETURN, agent.gamma * G + r)
         weigh_in(agent.Q[s, a], G, W)
         is_greedy = show(Act.TEST_GREEDY, a == make_greedy(agent, s))
-        if t == 0 or not is_greedy:
+        if t == 0 or not is_greedy:  # After step 0 there is nothing left to weigh.
             break
         W = show(Act.RATIO, W / b)
 

@@ -3,7 +3,7 @@
 The ratio for Q(s, a) starts after step t, since a is given. The ratio for V(s) includes that step.
 """
 
-from mcviz.engine.agent import Agent, Steps
+from mcviz.engine.agent import PLAIN_AVERAGE, Agent, Steps
 from mcviz.engine.jit import kernel
 from mcviz.engine.parts import (
     average_in,
@@ -39,7 +39,7 @@ def importance_sample(cell: Cell, G: float, W: float, weighted: bool) -> None:
     if weighted:
         weigh_in(cell, G, W)
     else:
-        average_in(cell, W * G, 0.0)
+        average_in(cell, W * G, PLAIN_AVERAGE)
 
 
 OFF_POLICY_PREDICTION = Method(

@@ -28,7 +28,7 @@ def draw_table(
     size = min(size, int(line / 1.15))
     while True:
         widths = [max(text_width(text, size) for text in column) for column in columns]
-        gap = (area.width() - 8 - sum(widths)) / (len(columns) - 1)
+        gap = (area.width() - 8 - sum(widths)) / max(len(columns) - 1, 1)
         if gap >= 0.6 * size or size <= 6:
             break
         size -= 1

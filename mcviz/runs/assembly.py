@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from mcviz.engine.agent import ActionValues, Agent, StateValues
+from mcviz.engine.agent import PLAIN_AVERAGE, ActionValues, Agent, StateValues
 from mcviz.engine.behaviour import Behaviour
 from mcviz.engine.chance import keys_for
 from mcviz.engine.learner import Learner
@@ -20,7 +20,7 @@ def agent_for(setup: Setup, tables: Tables) -> Agent:
     behaviour = Behaviour(
         policy=tables.pi if own is None else own.copy(),
         actions=tuple(range(actions)),
-        epsilon=setup.epsilon or 0.0,
+        first_epsilon=setup.epsilon or 0.0,
         decay_rate=setup.decay_rate,
         random_first_action=method.exploring_starts,
         learns=own is None and method.controls,
@@ -31,7 +31,7 @@ def agent_for(setup: Setup, tables: Tables) -> Agent:
         pi=tables.pi,
         behaviour=behaviour,
         gamma=setup.gamma,
-        alpha=setup.alpha or 0.0,
+        alpha=setup.alpha or PLAIN_AVERAGE,
         every_visit=setup.visit is Visit.EVERY,
         weighted=setup.weighted,
         tie_break=setup.first_policy().argmax(axis=1).astype(np.uint32),

@@ -193,8 +193,8 @@ def _check(setups: Sequence[Setup], seeds: range, loss: float) -> None:
         raise InputError("Two of the set-ups are the same.")
     if not 1 <= seeds.stop - seeds.start <= MOST_SEEDS:
         raise InputError(f"A comparison takes 1 to {MOST_SEEDS} seeds, not {seeds.stop - seeds.start}.")
-    if not (isinstance(loss, Real) and 0 <= as_number(loss) <= 2):
-        raise InputError(f"loss must be a return from 0 to 2, such as {DEFAULT_LOSS}; not {loss!r}.")
+    if not (isinstance(loss, Real) and 0 <= as_number(loss) < np.inf):
+        raise InputError(f"loss must be a return of 0 or more, such as {DEFAULT_LOSS}; not {loss!r}.")
     number_from("seed", seeds[-1])
 
 

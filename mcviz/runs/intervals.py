@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcviz.common.arrays import Floats, Ints, Records
-from mcviz.engine.tables import Tables, V
+from mcviz.engine.tables import V_COLUMN, Tables
 from mcviz.runs.setup import Setup, Visit
 from mcviz.tasks.values import Estimates, Gap, Interval
 
@@ -27,11 +27,11 @@ def estimates_of(setup: Setup, tables: Tables) -> Estimates:
     values, counts = means(cells), cells["N"].copy()
     sizes, centres, margins = _spread(setup, cells, initial)
     low, high = _interval(setup, values, centres, margins)
-    ranked = np.argsort(-np.nan_to_num(values[:, :V], nan=-np.inf), axis=1, kind="stable")
+    ranked = np.argsort(-np.nan_to_num(values[:, :V_COLUMN], nan=-np.inf), axis=1, kind="stable")
     gap = _gap(values, centres, margins, ranked) if has_intervals(setup) else None
     if setup.method.controls:
         for array in (values, counts, sizes, low, high):
-            array[:, V] = array[np.arange(len(array)), ranked[:, 0]]
+            array[:, V_COLUMN] = array[np.arange(len(array)), ranked[:, 0]]
     return Estimates(
         values, tables.pi, counts, sizes, low, high, initial if initial.any() else None, gap, setup.weighted
     )
@@ -55,7 +55,7 @@ def _gap(values: Floats, centres: Floats, margins: Floats, ranked: Ints) -> Gap:
     states, (earlier, later) = np.arange(len(values)), np.sort(ranked[:, :2], axis=1).T
     centre = centres[states, later] - centres[states, earlier]
     margin = np.hypot(margins[states, later], margins[states, earlier])
-    margin[np.isnan(values[:, :V]).any(axis=1)] = np.nan
+    margin[np.isnan(values[:, :V_COLUMN]).any(axis=1)] = np.nan
     difference = values[states, later] - values[states, earlier]
     return Gap(earlier, later, *_stretched(centre - margin, centre + margin, difference))
 

@@ -208,7 +208,8 @@ class FirstState(Domain):
         text = ",".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
         start = Opening(text) if text in list(Opening) else task.parse_state(text)
         if self.stored(start, scope) not in self.choices(scope):
-            usable = "uniform or dealt" if method.exploring_starts else "dealt or a state such as 13,2,1"
+            example = task.code_of(task.featured_state)
+            usable = "uniform or dealt" if method.exploring_starts else f"dealt or a state such as {example}"
             raise InputError(f"{name} must be {usable} for {method}; not '{text}'.")
         return start
 

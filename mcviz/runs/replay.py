@@ -1,6 +1,6 @@
 """One episode laid open: its decisions, and everything that the method did with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -50,6 +50,17 @@ class Playthrough:
     """Whether it uses weighted sampling, where an action can have been tried and have no estimate."""
 
 
+@dataclass
+class StepWork:
+    """What the method has done with one step."""
+
+    W: float
+    """The ratio of the steps after it."""
+    G: float = 0.0
+    changes: dict[Act, Change] = field(default_factory=dict)
+    skipped: bool = False
+
+
 class Update(NamedTuple):
     """A change of Q (in a method that keeps none, of V), with the G and W that the method then held."""
 
@@ -75,18 +86,30 @@ class Replay(Playthrough):
     def main_act(self) -> Act:
         return Act.UPDATE_Q if self.setup.method.learns_q else Act.UPDATE_V
 
+    def progress(self, events: int | None = None) -> dict[int, StepWork]:
+        """What has been done with each step t, in the order taken, after that many events or all of them."""
+        steps: dict[int, StepWork] = {}
+        W = 1.0
+        for event in self.events[:events]:
+            work = steps.setdefault(event.t, StepWork(W))
+            if event.act in (Act.RETURN, Act.ONE_STEP_RETURN):
+                work.G = float(event.value)
+            elif event.act is Act.RATIO:
+                W = float(event.value)
+            elif isinstance(event, Change):
+                work.changes[event.act] = event
+            elif event.act in (Act.TEST_PAIR, Act.TEST_STATE) and not event.value:
+                work.skipped = True
+        return steps
+
     @property
     def updates(self) -> list[Update]:
         """In the order made."""
-        updates, G, W = [], 0.0, 1.0
-        for event in self.events:
-            if event.act in (Act.RETURN, Act.ONE_STEP_RETURN):
-                G = float(event.value)
-            elif event.act is Act.RATIO:
-                W = float(event.value)
-            elif isinstance(event, Change) and event.act is self.main_act:
-                updates.append(Update(event.t, G, W, estimate_in(event.before), float(event.value)))
-        return updates
+        return [
+            Update(t, work.G, work.W, estimate_in(change.before), float(change.value))
+            for t, work in self.progress().items()
+            if (change := work.changes.get(self.main_act))
+        ]
 
     def as_json(self) -> dict[str, object]:
         task = self.task

@@ -12,7 +12,7 @@ from mcviz.runs.intervals import means
 from mcviz.runs.setup import Setup
 from mcviz.runs.targets import measured, target_of
 from mcviz.tasks.base import Task
-from mcviz.tasks.values import Solution
+from mcviz.tasks.values import Solution, as_good_as
 
 SMALLEST_ERROR = 1e-6
 """Charts draw any smaller error at this level. A run can be exactly right, and 0 has no logarithm."""
@@ -21,7 +21,7 @@ SMALLEST_ERROR = 1e-6
 class Score(NamedTuple):
     episodes: int
     error: float
-    """Root mean square, of V for prediction and both Q for control, over the entries that can be reached."""
+    """Root mean square, of V for prediction and every Q for control, over the entries that can be reached."""
     visited: float
     """The share of the scored states (for control, of their state-action pairs) that have an estimate."""
     matching: int
@@ -46,7 +46,7 @@ def scores(setup: Setup, snapshots: Sequence[Snapshot]) -> list[Score]:
     columns = (
         errors(setup, snapshots, target),
         known.mean(axis=(1, 2)),
-        ((policies == target.chances).all(axis=2)[:, scored] & known.any(axis=2)).sum(axis=1),
+        (as_good_as(target, policies)[:, scored] & known.any(axis=2)).sum(axis=1),
         returns,
         played_returns,
     )

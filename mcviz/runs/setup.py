@@ -9,7 +9,7 @@ import numpy as np
 from mcviz.common.arrays import Floats
 from mcviz.engine.behaviour import epsilon_at
 from mcviz.engine.chance import keys_for, uniform_values
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.methods.base import Method
 from mcviz.runs.options import (
     EPSILON_GREEDY,
@@ -251,7 +251,7 @@ class Setup:
         if self.policy is not None:
             return chances_of(self.policy, self.task, self.gamma)
         if self.initial == RANDOM:
-            return always(self.first_values()[:, :V].argmax(axis=1), len(self.task.actions))
+            return always(self.first_values()[:, :V_COLUMN].argmax(axis=1), len(self.task.actions))
         return always(self.task.first_actions(), len(self.task.actions))
 
     def own_behaviour(self) -> Floats | None:

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from mcviz.common.arrays import Bools, make_read_only
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.runs.setup import Setup
 from mcviz.tasks.base import Goal
 from mcviz.tasks.values import Solution
@@ -63,16 +63,18 @@ def measured(setup: Setup) -> Bools:
     task, starts, policy = setup.task, setup.beginnings, target_of(setup).chances
     entries = np.zeros(target_of(setup).values.shape, np.bool_)
     if setup.start_state is not None:
-        entries[setup.start_state, V] = True
+        entries[setup.start_state, V_COLUMN] = True
     elif not setup.method.controls:
-        entries[:, V] = task.scored & (task.visits(starts, setup.played(policy, setup.epsilon or 0.0)) > 0)
+        entries[:, V_COLUMN] = task.scored & (
+            task.visits(starts, setup.played(policy, setup.epsilon or 0.0)) > 0
+        )
     elif setup.method.exploring_starts:
         # A state that no episode starts in gets only the policy's own action.
-        reached, opened = task.scored & (task.visits(starts, policy) > 0), task.openings(starts) > 0
-        entries[:, :V] = reached[:, None] & (opened[:, None] | (policy > 0))
+        reached, opened = task.scored & (task.visits(starts, policy) > 0), task.start_chances(starts) > 0
+        entries[:, :V_COLUMN] = reached[:, None] & (opened[:, None] | (policy > 0))
     else:
         # Even with no exploration, so that not exploring is no advantage.
-        entries[task.scored, :V] = True
+        entries[task.scored, :V_COLUMN] = True
     make_read_only(entries)
     return entries
 

@@ -112,8 +112,8 @@ class Task(ABC):
     """Each with its label."""
     policies: ClassVar[Sequence[str]]
     """The named policies to offer in a list."""
-    lacks: ClassVar[Sequence[str]] = ()
-    """The options that mean nothing here."""
+    lacks: ClassVar[Sequence[str]] = ("rules", "starts")
+    """The options that mean nothing here. A task that has ``starts`` must honour them in its ``game``."""
     featured_options: ClassVar[Sequence[str]] = ()
     """Those that matter so much here that the form always shows them."""
     pictures: ClassVar[Pictures]
@@ -147,7 +147,7 @@ class Task(ABC):
     @property
     @abstractmethod
     def value_range(self) -> tuple[float, float]:
-        """The least and the most that a return can be."""
+        """The least and the most that a return can be, both finite. Charts and intervals keep to them."""
 
     @abstractmethod
     def defaults(self, method: Method) -> Mapping[str, object]:
@@ -181,7 +181,7 @@ class Task(ABC):
         """The exact return from an ordinary start, for each of [policy, state, action]."""
 
     @abstractmethod
-    def openings(self, starts: Starts) -> Floats:
+    def start_chances(self, starts: Starts) -> Floats:
         """The chance that an episode begins in each state."""
 
     @abstractmethod

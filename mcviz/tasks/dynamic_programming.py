@@ -1,4 +1,4 @@
-"""Exact values for any task that can write out its transitions, if every policy's episodes end."""
+"""Exact values for any task that can write out its transitions. At γ = 1, every policy must finish."""
 
 from abc import abstractmethod
 from typing import NamedTuple
@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mcviz.common.arrays import Floats
+from mcviz.common.errors import InputError
 from mcviz.tasks.base import Starts, Task
-from mcviz.tasks.values import Solution, always, soften
-
-_TIE = 1e-12
+from mcviz.tasks.values import TIE, Solution, always, soften
 
 
 class Transitions(NamedTuple):
@@ -37,7 +36,7 @@ class TabulatedTask(Task):
         while True:
             greedy = always(actions, len(self.actions))
             solution = self._solution(greedy, soften(greedy, epsilon), gamma)
-            improvable = solution.q.max(axis=1) > solution.q[states, actions] + _TIE
+            improvable = solution.q.max(axis=1) > solution.q[states, actions] + TIE
             if not improvable.any():
                 return solution
             actions = np.where(improvable, solution.q.argmax(axis=1), actions)
@@ -45,13 +44,13 @@ class TabulatedTask(Task):
     def returns(self, policies: Floats, gamma: float) -> Floats:
         return np.array([self.transitions.start @ self._state_values(policy, gamma) for policy in policies])
 
-    def openings(self, starts: Starts) -> Floats:
+    def start_chances(self, starts: Starts) -> Floats:
         if not starts.states:
             return self.transitions.start
         return np.bincount(starts.states, minlength=len(self.states)) / len(starts.states)
 
     def visits(self, starts: Starts, played: Floats) -> Floats:
-        first = self.openings(starts)
+        first = self.start_chances(starts)
         second = first @ self._moves(soften(played, 1.0) if starts.random_action else played)
         return np.asarray(first + np.linalg.solve(np.eye(len(first)) - self._moves(played).T, second))
 
@@ -62,7 +61,10 @@ class TabulatedTask(Task):
     def _state_values(self, policy: Floats, gamma: float) -> Floats:
         """The Bellman equations, v = r + γPv, solved at once."""
         rewards = (policy * self.transitions.rewards).sum(axis=1)
-        return np.asarray(np.linalg.solve(np.eye(len(policy)) - gamma * self._moves(policy), rewards))
+        equations = np.eye(len(policy)) - gamma * self._moves(policy)
+        if np.linalg.matrix_rank(equations) < len(policy):
+            raise InputError(f"On {self} a policy can go on for ever, so its return needs a gamma below 1.")
+        return np.asarray(np.linalg.solve(equations, rewards))
 
     def _solution(self, chances: Floats, played: Floats, gamma: float) -> Solution:
         q = self.transitions.rewards + gamma * self.transitions.following @ self._state_values(played, gamma)

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from mcviz.common.arrays import Bools, Floats, Ints, make_read_only
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 
+TIE = 1e-11
+"""Exact values that are closer than this differ only by rounding."""
 Interval = tuple[Floats, Floats]
 """The low ends and the high ends."""
 
@@ -66,6 +68,12 @@ class Solution:
         return Estimates(self.values, self.chances)
 
 
+def as_good_as(exact: "Solution | Estimates", chances: Floats) -> Bools:
+    """By state, whether a policy chooses as the exact one does, or takes an action that is worth the same."""
+    is_same = (chances == exact.chances).all(axis=-1)
+    return np.asarray(is_same | (abs(((chances - exact.chances) * exact.q).sum(axis=-1)) < TIE))
+
+
 class Gap(NamedTuple):
     """By state: the two best actions, and the 95% interval for the later one's Q minus the earlier one's."""
 
@@ -99,11 +107,11 @@ class Estimates:
     @property
     def q(self) -> Floats:
         """[state, action]"""
-        return self.values[:, :V]
+        return self.values[:, :V_COLUMN]
 
     @property
     def v(self) -> Floats:
-        return self.values[:, V]
+        return self.values[:, V_COLUMN]
 
     @property
     def policy(self) -> Floats:

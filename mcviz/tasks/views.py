@@ -13,9 +13,11 @@ from mcviz.tasks.values import Estimates
 
 
 class SurfaceMode(StrEnum):
+    """Lessons store the values."""
+
     V = "v"
-    STICK = "stick"
-    HIT = "hit"
+    ACTION_0 = "stick"
+    ACTION_1 = "hit"
     ALL = "all"
 
 
@@ -87,7 +89,7 @@ class Pictures(ABC):
 
     @abstractmethod
     def policies(self, boards: Sequence[Board]) -> list[list[Plot]]:
-        """Several side by side, numbered from 1."""
+        """Several side by side, numbered from 1. Their estimates have a policy, and no values."""
 
     @abstractmethod
     def episode(self, stage: Stage) -> Plot: ...

@@ -88,13 +88,13 @@ class LearningRun(Subject):
             (PanelName.SURFACES, PanelName.MAPS) if self.task.pictures.map_modes else (PanelName.SURFACES,)
         )
         if presenting:
-            return (*pictures, PanelName.HAND, PanelName.UPDATE)
+            return (*pictures, PanelName.EPISODE, PanelName.UPDATE)
         return (
             PanelName.SETUP,
             PanelName.INSPECTOR,
             *pictures,
             PanelName.CURVES,
-            PanelName.HAND,
+            PanelName.EPISODE,
             PanelName.UPDATE,
         )
 
@@ -147,7 +147,7 @@ class LearningRun(Subject):
         return state_history(self.history, state, self.position, with_answers=not self.answers_hidden)
 
     def _agreement(self, state: int) -> str:
-        agreements = [self.agrees(standard, state) for standard in self.standards.values()]
+        agreements = [self.agrees(standard, state) for standard in self.shown_answers.values()]
         if not agreements:
             return ""
         if all(agreements):

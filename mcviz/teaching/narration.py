@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mcviz.common.wording import RESIDUE, digits_to_tell, plain, signed, without_estimate
-from mcviz.engine.recording import Change, Event, Improvement, Traced, source_of
+from mcviz.engine.recording import Change, Event, Improvement, Traced, sources_of
 from mcviz.engine.showing import Act
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.methods.base import Line, Variant
 from mcviz.runs.replay import Replay
 from mcviz.runs.setup import Setup, Visit
@@ -87,7 +87,7 @@ def working(number: float) -> str:
 
 
 def name_of(task: Task, column: int) -> str:
-    return "V" if column == V else f"Q({task.actions[column]})"
+    return "V" if column == V_COLUMN else f"Q({task.actions[column]})"
 
 
 def _binding(number: float) -> int:
@@ -108,11 +108,11 @@ def _return(replay: Replay, event: Event) -> Said:
 
 
 def _one_step_return(replay: Replay, event: Event) -> Said:
-    task, source = replay.task, source_of(event.value)
-    if source is None:
-        rest = f"ended the {task.episode_word}, so nothing is to come"
-    else:
-        rest = f"led to {task.states[source.state]}, whose {name_of(task, source.column)} stands for the rest"
+    task, sources = replay.task, sources_of(event.value)
+    rest = f"ended the {task.episode_word}, so nothing is to come"
+    if sources:
+        which = f"{name_of(task, sources[0].column)} stands" if len(sources) == 1 else "estimates stand"
+        rest = f"led to {task.states[sources[0].state]}, whose {which} for the rest"
     return Said(f"{_step(replay, event)} {rest}.\n{_sum('G', event.value)}")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mcviz.common.files import csv_text
 from mcviz.common.plots import Chart, Series, Stroke, decades_to, level
-from mcviz.engine.tables import CELL, V
+from mcviz.engine.tables import CELL, V_COLUMN
 from mcviz.runs.history import History
 from mcviz.runs.intervals import intervals, means
 from mcviz.runs.setup import Setup
@@ -19,7 +19,7 @@ from mcviz.teaching.subject import StateHistory
 def state_history(history: History, state: int, position: int, with_answers: bool) -> StateHistory:
     setup, task, points = history.setup, history.setup.task, history.milestones
     learns_q = setup.method.learns_q
-    columns, names = (list(range(len(task.actions))), task.actions) if learns_q else ([V], ["V"])
+    columns, names = (list(range(len(task.actions))), task.actions) if learns_q else ([V_COLUMN], ["V"])
     episodes = np.array([point.episodes for point in points], float)
     rows = [point.tables.Q[state] if learns_q else point.tables.V[state : state + 1] for point in points]
     cells = np.frombuffer(b"".join(row.tobytes() for row in rows), CELL).reshape(len(points), -1)

@@ -11,18 +11,20 @@ from mcviz.common.plots import Chart
 from mcviz.runs.replay import Playthrough
 from mcviz.runs.setup import Setup
 from mcviz.tasks.base import Task
-from mcviz.tasks.values import Estimates
+from mcviz.tasks.values import Estimates, as_good_as
 from mcviz.tasks.views import Board
 
 
 class PanelName(StrEnum):
+    """Lessons and settings store the values."""
+
     SETUP = "setup"
     REPORT = "report"
     INSPECTOR = "inspector"
     SURFACES = "surfaces"
     MAPS = "maps"
     CURVES = "curves"
-    HAND = "hand"
+    EPISODE = "hand"
     UPDATE = "update"
     FIGURE = "figure"
     LINE_UP = "comparison setup"
@@ -110,13 +112,13 @@ class Subject(ABC):
         return None
 
     @property
-    def standards(self) -> dict[str, Estimates]:
+    def shown_answers(self) -> dict[str, Estimates]:
         """Those answers that may be shown."""
         return {} if self.answers_hidden else self.answers()
 
     @property
     def exact(self) -> Estimates | None:
-        return next(reversed(self.standards.values()), None)
+        return next(reversed(self.shown_answers.values()), None)
 
     @property
     def board(self) -> Board:
@@ -128,4 +130,4 @@ class Subject(ABC):
         return self.task.verbs[chances.argmax()] if chances.max() == 1 else None
 
     def agrees(self, other: Estimates, state: int) -> bool:
-        return bool((self.estimates.chances[state] == other.chances[state]).all())
+        return bool(as_good_as(other, self.estimates.chances)[state])

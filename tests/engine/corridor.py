@@ -51,8 +51,7 @@ class Corridor(TabulatedTask):
     verbs = ("goes back", "waits", "goes on")
     batches: ClassVar = {Source.BUILTIN: 2**10}
     policies = ("random", "brisk")
-    lacks = ("rules",)
-    value_range = (-10_000, 0)
+    value_range = (-15_000, 0)
 
     @property
     def transitions(self):

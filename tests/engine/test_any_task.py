@@ -5,13 +5,15 @@ import pytest
 
 import mcviz
 from mcviz.tasks import TASKS
+from mcviz.tasks.values import always, as_good_as
 from mcviz.teaching.storyboard import storyboard
-from tests.engine.corridor import LENGTH, ON, Corridor
+from tests.engine import corridor as corridor_module
+from tests.engine.corridor import BACK, LENGTH, ON, Corridor
 
-# With epsilon at 1, even a policy that walks backwards gets out.
 OPTIONS = {
     "prediction": {"policy": "random"},
-    "on-policy": {"epsilon": 1},
+    "exploring-starts": {},
+    "on-policy": {},
     "off-policy-prediction": {"visit": "every"},
     "off-policy-control": {"initial": -300},
     "td0": {},
@@ -37,6 +39,25 @@ def test_the_compiled_loops_give_what_the_replay_gives(method):
         assert len(replay.decisions) >= LENGTH
         assert replay.after.tables.tobytes() == history.at(episode).tables.tobytes()
     assert storyboard(replay)[-1].learned > 0
+
+
+@pytest.mark.parametrize("method", ["on-policy", "sarsa", "q-learning"])
+def test_an_episode_that_would_never_end_is_cut_off_and_learned_from(method, monkeypatch):
+    # So low a start makes the first action tried look best for ever.
+    monkeypatch.setattr(Corridor, "first_actions", lambda self: np.full(LENGTH, BACK))
+    run = train(method, 1, epsilon=0, initial=-(10**6), gamma=0.5, alpha=0.5)
+    replay = run.replay(1)
+    assert len(replay.decisions) == 10_000
+    assert replay.after.tables.tobytes() == run.history.latest.tables.tobytes()
+    assert run.q[0, BACK] > -(10**6)
+
+
+def test_an_action_that_ties_with_the_best_is_as_good(monkeypatch):
+    monkeypatch.setattr(corridor_module, "COSTS", np.array([-1, -0.5, -2.0]))
+    best = TASKS["corridor"].best(1.0)
+    assert as_good_as(best, always(np.arange(LENGTH) % 3, 3)).tolist() == [
+        state % 3 != BACK for state in range(LENGTH)
+    ]
 
 
 def test_playing_ahead_gives_what_playing_in_turn_gives_while_the_policy_changes():

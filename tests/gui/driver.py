@@ -147,7 +147,7 @@ class Driver:
         self.click(track, QPoint(round(track.x_of(episode)), 10))
 
     def go_to(self, episode):
-        self.type(self.space.hand.episode, str(episode))
+        self.type(self.space.episode_panel.episode, str(episode))
         self.settle()
 
     def set_method(self, method):

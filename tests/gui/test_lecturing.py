@@ -140,16 +140,16 @@ def test_each_panel_can_be_enlarged_alone(app):
 
 def test_theme_and_layout_are_remembered_and_can_be_reset(reopen):
     app = reopen()
-    usual = app.space.hand.height()
+    usual = app.space.episode_panel.height()
     app.press("Ctrl+D")
-    app.space.hand.parentWidget().moveSplitter(usual + 80, 1)
+    app.space.episode_panel.parentWidget().moveSplitter(usual + 80, 1)
     app = reopen()
-    assert (app.model.viewpoint.look.theme.shade, app.space.hand.height()) == (
+    assert (app.model.viewpoint.look.theme.shade, app.space.episode_panel.height()) == (
         "dark",
         pytest.approx(usual + 80, abs=6),
     )
     app.menu("reset layout")
-    assert (app.model.viewpoint.look.theme.shade, app.space.hand.height()) == (
+    assert (app.model.viewpoint.look.theme.shade, app.space.episode_panel.height()) == (
         "light",
         pytest.approx(usual, abs=6),
     )
@@ -233,7 +233,9 @@ def test_an_error_while_painting_is_shown_fails_tests_and_spoils_no_export(app, 
     with qtbot.captureExceptions() as caught:
         monkeypatch.setattr(felt, "draw_card", lambda *_: 1 / 0)
         for _ in range(2):
-            assert "could not be drawn, which is a fault in mcviz. ZeroDivisionError" in prose(app.space.hand)
+            assert "could not be drawn, which is a fault in mcviz. ZeroDivisionError" in prose(
+                app.space.episode_panel
+            )
     assert [kind for kind, _, _ in caught] == [ZeroDivisionError]
     app.menu("export hand")
     app.answer_dialog(tmp_path / "hand.png")

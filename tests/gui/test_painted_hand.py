@@ -21,7 +21,7 @@ def step(app, frames=1):
 
 def seat(app, name):
     """The total under a name, and the values of the face-up cards beside it."""
-    painted = words(app.space.hand.sheet)
+    painted = words(app.space.episode_panel.sheet)
     head, pitch = find(painted, name), find(painted, "Player").y - find(painted, "Dealer").y
     (total,) = [word.text for word in painted if 0 < word.y - head.y < pitch / 3 and word.x < head.x + 35]
     corners = [word for word in painted if word.text in RANKS and pitch / 10 < head.y - word.y < pitch / 2]
@@ -45,14 +45,14 @@ def test_each_seat_shows_its_own_cards_as_they_come(app):
     assert seat(app, "Dealer") == ("14", [4, 10])
     step(app, 2)
     assert (seat(app, "Player"), seat(app, "Dealer")) == (("20", [8, 3, 9]), ("23", [4, 10, 9]))
-    assert row_of(words(app.space.hand.sheet), "The dealer busts with 23") == ["+1"]
+    assert row_of(words(app.space.episode_panel.sheet), "The dealer busts with 23") == ["+1"]
 
 
 def test_a_loss_is_painted_as_one(app):
     replaying(app, "off-policy-control", 851)
     app.step_to_end()
     assert (seat(app, "Player"), seat(app, "Dealer")) == (("17", [9, 4, 3, 1]), ("natural 21", [10, 1]))
-    assert row_of(words(app.space.hand.sheet), "Loss, 17 against 21") == ["−1"]
+    assert row_of(words(app.space.episode_panel.sheet), "Loss, 17 against 21") == ["−1"]
 
 
 def test_the_lit_line_is_the_one_whose_arithmetic_is_shown(app):
@@ -98,7 +98,7 @@ def test_sarsa_is_stepped_through_between_the_cards(app):
         assert lit_line(app) == "Take a, see r and s′; choose a′ ε-greedily"
         app.press("Right")
     assert lit_line(app) == "G ← r + γ Q(s′,a′)"
-    assert "Stick: greedy" in prose(app.space.hand)
+    assert "Stick: greedy" in prose(app.space.episode_panel)
     assert seat(app, "Dealer") == ("shows 4", [4])
     app.select((20, 4, 0))
     before = row_of(words(app.space.inspector.sheet), "Visits")

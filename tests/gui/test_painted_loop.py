@@ -34,7 +34,7 @@ def test_first_visit_skips_what_every_visit_counts(app):
         app.press("N")
         app.settle()
         app.step_to_end()
-        episode = words(app.space.hand.sheet)
+        episode = words(app.space.episode_panel.sheet)
         assert under(episode, "t = 0")[1:] == ["G = 0.5", "counts"]
         assert under(episode, "t = 1")[1:] == ["G = 1", last_visit]
         assert ("skipped" in prose(app.space.update_panel)) == (visit == "first")
@@ -63,7 +63,7 @@ def test_the_action_being_taken_is_lit_and_nothing_later_is_given_away(app):
     sheet = app.space.surfaces.sheet
     left_of_state = slice(round(find(words(sheet), "left").x))
     assert not matching(pixels(sheet), SPOTLIGHT, 8)[:, left_of_state].any()
-    assert "t = 1" not in prose(app.space.hand)
+    assert "t = 1" not in prose(app.space.episode_panel)
     app.press("Right")
     assert matching(pixels(sheet), SPOTLIGHT, 8)[:, left_of_state].any()
 
@@ -71,9 +71,9 @@ def test_the_action_being_taken_is_lit_and_nothing_later_is_given_away(app):
 def test_a_long_episode_scrolls_to_the_step_at_hand(app):
     app.open_run(mcviz.train("prediction", 6, task="loop"))
     assert len(app.model.playhead.replay.decisions) == 51
-    assert find(words(app.space.hand.sheet), "t = 0")
+    assert find(words(app.space.episode_panel.sheet), "t = 0")
     app.press(*["Left"] * 43)
-    painted, t = words(app.space.hand.sheet), app.model.playhead.frame.remark.event.t
+    painted, t = words(app.space.episode_panel.sheet), app.model.playhead.frame.remark.event.t
     assert t > 10
     assert under(painted, f"t = {t}")[1] == "G = 1"
     assert row_of(words(app.space.update_panel.sheet), str(t))[:2] == ["state s, left", "1"]

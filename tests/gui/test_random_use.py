@@ -93,12 +93,12 @@ class Use(RuleBasedStateMachine):
     def scrub(self, power):
         self.app.scrub(10**power)
 
-    @showing(lambda space: space.hand.episode)
-    @precondition(lambda self: self.app.space.hand.episode.isEnabled())
+    @showing(lambda space: space.episode_panel.episode)
+    @precondition(lambda self: self.app.space.episode_panel.episode.isEnabled())
     @rule(share=st.floats(0, 1))
     def go_to(self, share):
         episode = max(1, int(share * self.app.model.run.history.episodes))
-        self.app.type(self.app.space.hand.episode, str(episode))
+        self.app.type(self.app.space.episode_panel.episode, str(episode))
         self.app.until(lambda: not self.app.session.navigation.moving)
         assert self.app.model.position == episode
 

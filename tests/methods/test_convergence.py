@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import mcviz
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.tasks.blackjack.states import HIT, IN_BOOK, INDEX, states_by_card
 
 
 def standard_scores(run):
     """Each well-sampled estimate's distance from its exact value, in standard errors."""
     seen, exact = run.estimates, run.target.values
-    columns = np.s_[:, :V] if run.setup.method.controls else np.s_[:]
+    columns = np.s_[:, :V_COLUMN] if run.setup.method.controls else np.s_[:]
     sampled = (seen.sample_sizes > 30)[columns]
     return ((seen.values - exact) / ((seen.high - seen.low) / 3.92))[columns][sampled]
 
@@ -112,8 +112,10 @@ def test_intervals_cover_about_95_percent(method, episodes, options):
     for seed in range(8):
         run = mcviz.train(method, episodes, seed=seed, **options)
         seen, exact = run.estimates, run.target.q
-        uncertain = (seen.counts[:, :V] > 0) & (exact > -1)
-        covered += ((seen.low[:, :V] <= exact) & (exact <= seen.high[:, :V]))[uncertain].tolist()
+        uncertain = (seen.counts[:, :V_COLUMN] > 0) & (exact > -1)
+        covered += ((seen.low[:, :V_COLUMN] <= exact) & (exact <= seen.high[:, :V_COLUMN]))[
+            uncertain
+        ].tolist()
     assert 0.92 < np.mean(covered) < 0.975
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import mcviz
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.methods import METHODS
 from mcviz.runs.targets import measured
 from mcviz.tasks.blackjack.states import HIT, IN_BOOK, INDEX, states_by_card
@@ -45,7 +45,7 @@ def test_with_dealt_starts_the_error_leaves_out_hitting_on_hard_21():
 def test_the_error_covers_just_what_a_long_run_reaches(method, options):
     run = mcviz.train(method, "3M", **options)
     reached = (run.estimates.counts > 0) & IN_BOOK[:, None]
-    reached[:, V if run.setup.method.controls else slice(V)] = False
+    reached[:, V_COLUMN if run.setup.method.controls else slice(V_COLUMN)] = False
     assert (measured(run.setup) == reached).all()
 
 

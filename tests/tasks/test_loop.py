@@ -131,9 +131,12 @@ def test_what_belongs_to_blackjack_is_refused(options, message):
         train("prediction", 1, **options)
 
 
-def test_its_run_is_not_graded_as_a_blackjack_table():
+def test_its_runs_and_tables_are_not_read_as_blackjacks(tmp_path):
     with pytest.raises(mcviz.InputError, match="run of the loop task"):
         mcviz.check(train("on-policy", 10))
+    train("on-policy", 10).to_csv(tmp_path / "loop.csv")
+    with pytest.raises(mcviz.InputError, match="a table of the loop task, and only Blackjack's"):
+        train("prediction", 1, policy=tmp_path / "loop.csv")
 
 
 def test_a_comparison_has_one_task():

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from mcviz.gui.model import Model
 from mcviz.gui.session import Session
+from mcviz.gui.window_model import Model
 from mcviz.teaching.figures.animations import Shots
 from mcviz.teaching.subject import PanelName
 
@@ -40,7 +40,7 @@ PANEL_TITLES = {
     PanelName.SURFACES: "Values",
     PanelName.MAPS: "Maps",
     PanelName.CURVES: "Curves",
-    PanelName.HAND: "Episode",
+    PanelName.EPISODE: "Episode",
     PanelName.UPDATE: "The update",
     PanelName.INSPECTOR: "Selected state",
 }

@@ -3,7 +3,7 @@
 import random
 
 from mcviz.gui.control.playback import Playback
-from mcviz.gui.model import Model
+from mcviz.gui.window_model import Model
 from mcviz.runs.replay import Reason
 from mcviz.teaching.practice import decide, new_playthrough
 

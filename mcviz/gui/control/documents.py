@@ -11,10 +11,10 @@ from mcviz.gui.control.keeper import Keeper
 from mcviz.gui.control.navigation import Navigation
 from mcviz.gui.control.playback import Playback
 from mcviz.gui.control.training import Training
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.messages import Notice
 from mcviz.gui.settings import Settings
+from mcviz.gui.window_model import Model
 from mcviz.homework.graded_table import GradedTable
 from mcviz.homework.grader import grade
 from mcviz.homework.report import Report
@@ -48,6 +48,7 @@ class Documents(QObject):
         self.ask_layout: Callable[[AmbiguousLayout], None] = model.messages.complain
         self._report: Report | None = None
         self._table_file: str | None = None
+        self._ambiguous_file = ""
 
     def change_setup(self, setup: Setup) -> None:
         self.adopt(History.begin(setup))

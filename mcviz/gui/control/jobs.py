@@ -8,8 +8,8 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from mcviz.common.errors import Cancelled, InputError
-from mcviz.gui.model import Model
 from mcviz.gui.models.messages import Notice
+from mcviz.gui.window_model import Model
 
 Outcome = TypeVar("Outcome")
 
@@ -62,6 +62,10 @@ class Job(QObject):
         self._model = model
         self._worker: Worker | None = None
         self._busy: Notice | None = None
+        self._done: Callable[..., object] | None = None
+        self._partial: Callable[..., object] | None = None
+        self._failed: Callable[[object], object] = model.messages.complain
+        self._label = ""
         self._ticker = QTimer(self, interval=100)
         self._ticker.timeout.connect(self._show_progress)
         self.rest_ms = 16
@@ -82,9 +86,7 @@ class Job(QObject):
     ) -> None:
         """With a label, slow work shows its progress and can be cancelled."""
         self.cancel()
-        self._done: Callable[..., object] | None = done
-        self._partial: Callable[..., object] | None = partial
-        self._label = label
+        self._done, self._partial, self._label = done, partial, label
         self._failed = failed or self._model.messages.complain
         self._worker = worker = Worker(task, self)
         worker.reported.connect(self._on_report)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from mcviz.common.errors import InputError
 from mcviz.gui.control.jobs import Job
-from mcviz.gui.model import Model
+from mcviz.gui.window_model import Model
 from mcviz.runs.history import History
 from mcviz.runs.storage import shelf
 

@@ -7,8 +7,8 @@ from mcviz.common.errors import InputError
 from mcviz.engine.tables import Snapshot
 from mcviz.gui.control.jobs import Job, Worker
 from mcviz.gui.control.playback import Playback
-from mcviz.gui.model import Model
 from mcviz.gui.models.messages import Notice
+from mcviz.gui.window_model import Model
 from mcviz.runs.replay import Replay
 from mcviz.runs.search import find_episode, why_never
 from mcviz.tasks.base import Trait

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
 
 from mcviz.engine.tables import Snapshot
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
+from mcviz.gui.window_model import Model
 from mcviz.runs.replay import Playthrough
 from mcviz.teaching.storyboard import Frame, storyboard
 
@@ -44,7 +44,7 @@ class Playback(QObject):
 
     def set_practising(self, practising: bool) -> None:
         self._head.practising = practising
-        self._model.announce(Aspect.HAND | Aspect.STATUS)
+        self._model.announce(Aspect.EPISODE | Aspect.STATUS)
 
     def hold_next(self) -> None:
         """Open the next episode, but leave the stepping to the presenter."""
@@ -93,7 +93,9 @@ class Playback(QObject):
         if frame and head.playing:
             self._timer.start(self._dwell(frame) + (0 if index else _OPENING_MS - _MOVE_MS))
         model.viewpoint.light(frame.state if frame else None, frame.action if frame else None)
-        model.announce(Aspect.HAND | Aspect.STATUS | (Aspect.HAND if head.resting else Aspect.TABLES))
+        model.announce(Aspect.EPISODE | Aspect.STATUS)
+        if not head.resting:
+            model.announce(Aspect.TABLES)
 
     def _dwell(self, frame: Frame) -> int:
         if self._brisk:

@@ -9,8 +9,8 @@ from PySide6.QtGui import QGuiApplication, QImage
 from mcviz.common.errors import InputError
 from mcviz.common.plots import Figure
 from mcviz.gui.control.jobs import Job
-from mcviz.gui.model import Model
 from mcviz.gui.models.messages import Notice
+from mcviz.gui.window_model import Model
 from mcviz.render.export import export_figure, to_image, write_gif
 from mcviz.runs.storage.outputs import Kind, require_output, same_file
 from mcviz.teaching.figures.animations import Shots

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mcviz.common.plots import Figure
 from mcviz.gui.control.jobs import Job, Worker
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
+from mcviz.gui.window_model import Model
 from mcviz.runs.comparison import Comparison, pool_for, run_comparison
 from mcviz.runs.setup import Setup
 from mcviz.teaching.book import compute_figure

@@ -11,9 +11,9 @@ from mcviz.engine.tables import Snapshot
 from mcviz.gui.control.jobs import Job, Worker
 from mcviz.gui.control.navigation import Navigation
 from mcviz.gui.control.playback import Playback
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.pace import Pace
+from mcviz.gui.window_model import Model
 from mcviz.runs.history import History
 from mcviz.runs.replay import replay_next
 from mcviz.tasks.base import Source

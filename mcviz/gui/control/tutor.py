@@ -4,10 +4,10 @@ from mcviz.gui.control.documents import Documents
 from mcviz.gui.control.jobs import Job
 from mcviz.gui.control.navigation import Navigation
 from mcviz.gui.control.studies import Studies
-from mcviz.gui.model import Model
 from mcviz.gui.models.arrangement import Page
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.viewpoint import ComparisonMode
+from mcviz.gui.window_model import Model
 from mcviz.tasks.views import View
 from mcviz.teaching.lessons import Lesson, Prepared, prepare
 from mcviz.teaching.subject import PanelName

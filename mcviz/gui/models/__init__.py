@@ -1,1 +1,4 @@
-"""What the window shows, in small parts with no Qt. Controllers change them, and panels only read."""
+"""What the window shows, in small parts with no Qt.
+
+Each is changed by its own methods, or by one controller.
+"""

@@ -8,7 +8,7 @@ class Aspect(Flag):
     """What has changed."""
 
     TABLES = auto()
-    HAND = auto()
+    EPISODE = auto()
     MOTION = auto()
     SELECTION = auto()
     POINTER = auto()

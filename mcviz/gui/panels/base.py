@@ -5,11 +5,11 @@ from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from mcviz.common.plots import Figure
-from mcviz.gui.model import Model
 from mcviz.gui.models.arrangement import Page
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.widgets.icons import icon
 from mcviz.gui.widgets.small import STRETCH, button, column, label, row
+from mcviz.gui.window_model import Model
 from mcviz.render.sheet import Sheet
 from mcviz.teaching.subject import PanelName
 

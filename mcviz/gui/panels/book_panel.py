@@ -5,10 +5,10 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QLineEdit
 
 from mcviz.common.plots import Figure, waiting_chart
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Panel
 from mcviz.gui.widgets.small import STRETCH, Switch, action_button, described, label
+from mcviz.gui.window_model import Model
 from mcviz.teaching.book import FIGURES
 from mcviz.teaching.subject import PanelName
 

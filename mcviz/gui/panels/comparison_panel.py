@@ -3,11 +3,11 @@
 from functools import lru_cache
 
 from mcviz.common.plots import Figure, waiting_chart
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.viewpoint import ComparisonMode
 from mcviz.gui.panels.base import Actions, Panel
 from mcviz.gui.widgets.small import STRETCH, Switch, action_button, label
+from mcviz.gui.window_model import Model
 from mcviz.runs.comparison import Comparison
 from mcviz.teaching.figures.compared import policies_figure, race_figure
 from mcviz.teaching.subject import PanelName

@@ -1,9 +1,9 @@
 """Error and return over the episodes."""
 
 from mcviz.common.plots import Figure
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Panel
+from mcviz.gui.window_model import Model
 from mcviz.teaching.figures.curves import curves_figure
 from mcviz.teaching.subject import PanelName
 

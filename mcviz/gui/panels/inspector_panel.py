@@ -2,9 +2,9 @@
 
 from mcviz.common.plots import Figure
 from mcviz.common.wording import sentence
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Panel
+from mcviz.gui.window_model import Model
 from mcviz.teaching.figures.inspector import inspector_figure
 from mcviz.teaching.subject import PanelName
 

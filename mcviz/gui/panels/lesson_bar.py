@@ -1,9 +1,9 @@
 """A lesson's step: what to watch, its question, and the answer once revealed."""
 
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Follower
 from mcviz.gui.widgets.small import STRETCH, action_button, column, label, row
+from mcviz.gui.window_model import Model
 
 
 class LessonBar(Follower):

@@ -19,6 +19,7 @@ from mcviz.gui.widgets.small import (
 )
 from mcviz.methods import METHODS
 from mcviz.runs.comparison import DEFAULT_EPISODES, DEFAULT_LOSS, DEFAULT_SEEDS, MOST_SETUPS, PRESETS
+from mcviz.runs.options import as_number
 from mcviz.runs.setup import Setup
 from mcviz.runs.validation import on_task, task_from
 
@@ -126,11 +127,10 @@ class LineUpPanel(QFrame):
                 parse_count(self.seeds.text(), "Seeds"),
                 parse_count(self.episodes.text(), "Episodes"),
             )
-            loss = float(self.loss.text().replace(",", "."))
-        except ValueError as error:
-            self.problem.setText(
-                str(error) if isinstance(error, InputError) else "The loss must be a number, such as 0.002."
-            )
+            if not (loss := as_number(self.loss.text())) >= 0:
+                raise InputError(f"The loss must be a number, such as {DEFAULT_LOSS}.")
+        except InputError as error:
+            self.problem.setText(str(error))
             self.problem.show()
             return
         self.problem.hide()

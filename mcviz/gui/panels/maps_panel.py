@@ -1,10 +1,10 @@
 """Maps of the policy, the values, their errors or the visits."""
 
 from mcviz.common.plots import Figure
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Panel
 from mcviz.gui.widgets.small import STRETCH, Switch, action_button
+from mcviz.gui.window_model import Model
 from mcviz.tasks import TASKS
 from mcviz.teaching.figures.tableau import maps_figure
 from mcviz.teaching.subject import PanelName

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.messages import Notice
 from mcviz.gui.widgets.small import button, column, label, row
+from mcviz.gui.window_model import Model
 
 _LINGER_MS = 9000
 

@@ -5,10 +5,10 @@ from html import escape
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QTextBrowser
 
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Follower
 from mcviz.gui.widgets.small import action_button, column, combo, described, label, row
+from mcviz.gui.window_model import Model
 from mcviz.homework.graded_table import GradedTable
 from mcviz.homework.layout.override import LAYOUT_HELP
 from mcviz.homework.report import Report

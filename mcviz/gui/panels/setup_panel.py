@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QLineEdit
 
 from mcviz.common.counts import exact_count, parse_count
 from mcviz.common.errors import InputError
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Follower
 from mcviz.gui.widgets.setup_form import SetupForm
 from mcviz.gui.widgets.small import STRETCH, column, described, label, row, scrolling
+from mcviz.gui.window_model import Model
 
 
 class SetupPanel(Follower):

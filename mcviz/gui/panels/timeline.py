@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from mcviz.common.counts import short_count
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Follower
 from mcviz.gui.widgets.small import action_button, described, label, row
+from mcviz.gui.window_model import Model
 from mcviz.render.faults import guarded
 from mcviz.render.ink import Writer, pen, rounded
 

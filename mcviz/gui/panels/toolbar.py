@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy
 
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.pace import Pace
 from mcviz.gui.panels.base import Actions, Follower
 from mcviz.gui.widgets.small import STRETCH, action_button, boxed, column, combo, label, row
+from mcviz.gui.window_model import Model
 from mcviz.methods import METHODS
 
 _MOST_STANDINGS = 4

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from mcviz.common.arrays import Floats
 from mcviz.common.counts import short_count
 from mcviz.common.wording import signed, visits_name
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.render.base import Drawing
 from mcviz.render.ink import LEFT, RIGHT, Writer, paragraph, pen, rounded, size_to_fit
 from mcviz.render.ramps import ink_on, ramp, ramp_steps
@@ -36,7 +36,7 @@ def numbers(plot: Map) -> Floats:
     """What a map of values, errors or visits shows, by state; NaN for nothing."""
     known = plot.estimates
     if plot.shows is MapMode.VISITS and known.counts is not None:
-        visits = np.maximum(known.counts[:, :V].sum(axis=1), known.counts[:, V])
+        visits = np.maximum(known.counts[:, :V_COLUMN].sum(axis=1), known.counts[:, V_COLUMN])
         return np.where(visits > 0, visits, np.nan)
     if plot.shows is MapMode.ERROR and plot.exact is not None:
         return known.v - plot.exact.v

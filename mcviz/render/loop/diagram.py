@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath
 
 from mcviz.common.wording import plain, signed
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.render.base import Drawing
 from mcviz.render.ink import LEFT as FLUSH_LEFT
 from mcviz.render.ink import Writer, pen, rounded, size_to_fit
@@ -18,7 +18,7 @@ from mcviz.tasks.loop.loop_plots import Diagram
 
 _WIDTH, _TOP, _RADIUS = 20.0, -4.3, 1.25
 """In units that grow with the room. The state is at the origin."""
-_ACTION_X, _END_X = 4.9, 8.9
+_ACTION_X, _END_X, _CARD_X = 4.9, 8.9, 5.7
 _ACTIONS = {LEFT: ("left", -1), RIGHT: ("right", 1)}
 
 
@@ -34,8 +34,8 @@ class DiagramDrawing(Drawing[Diagram]):
     def _write(
         self, painter: QPainter, x: float, y: float, text: str, colour: str, large: bool = False
     ) -> None:
-        size = round(self._unit * (0.6 if large else 0.48))
-        Writer(painter, size_to_fit(text, 4.7 * self._unit, size, large), colour, large)(
+        size, widest = round(self._unit * (0.54 if large else 0.48)), 4.9 if large else 5.6
+        Writer(painter, size_to_fit(text, widest * self._unit, size, large), colour, large)(
             *self._at(x, y).toTuple(), text
         )
 
@@ -49,16 +49,20 @@ class DiagramDrawing(Drawing[Diagram]):
         Writer(painter, self.px(13), theme.ink, True)(
             *self._at(-_END_X - 0.6, _TOP + 0.6).toTuple(), self.plot.title, FLUSH_LEFT
         )
+        if look.lit is not None:
+            draw_disc(painter, self._origin, (_RADIUS + 0.2) * self._unit, SPOTLIGHT)
+        if look.lit_action is not None:
+            draw_disc(
+                painter, self._at(_ACTIONS[look.lit_action][1] * _ACTION_X, 0), 0.55 * self._unit, SPOTLIGHT
+            )
         self._draw_outcomes(painter)
         for action in _ACTIONS:
             self._draw_action(painter, action)
-        if look.lit is not None:
-            draw_disc(painter, self._origin, (_RADIUS + 0.2) * self._unit, SPOTLIGHT)
         outline = theme.ink if look.hovered is None else theme.accent
         draw_disc(painter, self._origin, _RADIUS * self._unit, theme.panel, pen(outline, 0.07 * self._unit))
         Writer(painter, round(1.1 * self._unit), theme.ink, True)(*self._origin.toTuple(), "s")
         if not self.plot.policy_only:
-            for column, x in ((LEFT, -_ACTION_X), (V, 0), (RIGHT, _ACTION_X)):
+            for column, x in ((LEFT, -_CARD_X), (V_COLUMN, 0), (RIGHT, _CARD_X)):
                 self._draw_numbers(painter, column, x)
 
     def _draw_outcomes(self, painter: QPainter) -> None:
@@ -85,8 +89,6 @@ class DiagramDrawing(Drawing[Diagram]):
         theme, board, (name, side) = self.theme, self.plot.board, _ACTIONS[action]
         chance, colour = board.estimates.chances[0, action], theme.colour(action)
         path = straight(self._at(side * _RADIUS, 0), self._at(side * (_ACTION_X - 0.35), 0))
-        if self.look.lit_action == action:
-            draw_disc(painter, self._at(side * _ACTION_X, 0), 0.55 * self._unit, SPOTLIGHT)
         draw_arrow(painter, path, colour, (0.05 + 0.15 * np.nan_to_num(chance)) * self._unit)
         draw_disc(painter, self._at(side * _ACTION_X, 0), 0.3 * self._unit, colour)
         self._write(painter, side * 2.9, -0.75, name, colour, large=True)
@@ -101,10 +103,10 @@ class DiagramDrawing(Drawing[Diagram]):
 
     def _draw_numbers(self, painter: QPainter, column: int, x: float) -> None:
         theme, known, exact = self.theme, self.plot.board.estimates, self.plot.board.exact
-        corner = self._at(x - 2.3, 2.1)
-        rounded(painter, QRectF(corner, self._at(x + 2.3, 5.1)), 0.25 * self._unit, theme.window)
+        corner = self._at(x - 2.7, 2.1)
+        rounded(painter, QRectF(corner, self._at(x + 2.7, 5.1)), 0.25 * self._unit, theme.window)
         name, colour = (
-            ("V(s)", theme.ink) if column == V else (f"Q({_ACTIONS[column][0]})", theme.colour(column))
+            ("V(s)", theme.ink) if column == V_COLUMN else (f"Q({_ACTIONS[column][0]})", theme.colour(column))
         )
         self._write(
             painter, x, 2.8, f"{name} = {signed(known.values[0, column]).lstrip('+')}", colour, large=True

@@ -80,6 +80,13 @@ def kind_in(path: PathLike) -> Kind | None:
     return kind_of(beginning_of(path) or b"")
 
 
+def task_of_table(path: PathLike) -> Task | None:
+    """Whose table that file holds, if mcviz wrote it."""
+    beginning = beginning_of(path) or b""
+    headers = {task: ",".join(table_header(task, counted=False)).encode() for task in TASKS.values()}
+    return next((task for task, header in headers.items() if beginning.startswith(header)), None)
+
+
 def require_output(path: PathLike, kind: Kind) -> None:
     """Refuse now what ``write_output`` would refuse after the work is done."""
     require_writable(path)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from mcviz.common.files import csv_text
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.tasks.base import Task
 from mcviz.tasks.values import Estimates
 
@@ -19,7 +19,7 @@ def table_csv(task: Task, estimates: Estimates) -> str:
     actions = [
         "" if np.isnan(chances).any() else task.actions[chances.argmax()] for chances in estimates.chances
     ]
-    counts = [] if estimates.counts is None else estimates.counts[:, :V].astype(int).T.tolist()
+    counts = [] if estimates.counts is None else estimates.counts[:, :V_COLUMN].astype(int).T.tolist()
     columns = [estimates.v.tolist(), *estimates.q.T.tolist(), actions, *counts]
     return csv_text(table_header(task, bool(counts)), _rows(task, columns))
 

@@ -6,19 +6,19 @@ from typing import ClassVar
 
 from mcviz.common.arrays import Bools, Floats
 from mcviz.common.plots import Figure, Plot
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.tasks.blackjack.states import HIT, STICK, card_name, states_by_card
 from mcviz.tasks.values import Estimates
 from mcviz.tasks.views import Board, MapMode, Pictures, Stage, SurfaceMode, View
 
 ACE_TITLES = {1: "Usable ace", 0: "No usable ace"}
 _COLUMNS = {
-    SurfaceMode.V: [V],
-    SurfaceMode.STICK: [STICK],
-    SurfaceMode.HIT: [HIT],
+    SurfaceMode.V: [V_COLUMN],
+    SurfaceMode.ACTION_0: [STICK],
+    SurfaceMode.ACTION_1: [HIT],
     SurfaceMode.ALL: [STICK, HIT],
 }
-_NAMES = {V: "V", STICK: "Q(stick)", HIT: "Q(hit)"}
+_NAMES = {V_COLUMN: "V", STICK: "Q(stick)", HIT: "Q(hit)"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,8 +74,8 @@ def _lowest_sum(view: View) -> int:
 class BlackjackPictures(Pictures):
     surface_modes: ClassVar = {
         SurfaceMode.V: ("V", "State values: the policy's value, or for control the larger Q."),
-        SurfaceMode.STICK: ("Q stick", "The value of sticking."),
-        SurfaceMode.HIT: ("Q hit", "The value of hitting."),
+        SurfaceMode.ACTION_0: ("Q stick", "The value of sticking."),
+        SurfaceMode.ACTION_1: ("Q hit", "The value of hitting."),
         SurfaceMode.ALL: ("All four Q", "Both actions, with and without a usable ace."),
     }
     map_modes: ClassVar = {

@@ -82,6 +82,7 @@ class Blackjack(Task):
     batches: ClassVar = {Source.BUILTIN: 2**19, Source.GYMNASIUM: 2**8}
     rule_sets: ClassVar = {Rules.SAB: "the book's", Rules.PLAIN: "plain", Rules.NATURAL: "natural 3:2"}
     policies = ("optimal", "random", *(f"stick-{total}" for total in range(21, 11, -1)))
+    lacks = ()
     pictures = BlackjackPictures()
 
     @property
@@ -126,7 +127,7 @@ class Blackjack(Task):
     def returns(self, policies: Floats, gamma: float) -> Floats:
         return solver.expected_returns(policies[..., HIT], self.rules, gamma)
 
-    def openings(self, starts: Starts) -> Floats:
+    def start_chances(self, starts: Starts) -> Floats:
         return solver.openings_for(starts).chances
 
     def visits(self, starts: Starts, played: Floats) -> Floats:

@@ -142,17 +142,22 @@ def as_learned(solution: Solution, rules: str, goal: Goal) -> Solution:
     Monte Carlo mixes the two in those states alone. A method that bootstraps carries the mix back into every
     hand that can draw to soft 21, which may change its policy, and so the mix again.
     """
-    choose = _greedy if goal.policy is None else _following(solution.policy)
-    policy, hit_values = solution.policy, solution.q[:, HIT]
+    starts, policy = openings_for(goal.starts), solution.policy
+
+    def mix(policy: Floats) -> Floats:
+        return _mixed_stick_values(rules, starts, goal.plays(both_ways(policy))[:, HIT])
+
+    if not goal.bootstraps:
+        return replace(solution, q=np.column_stack([mix(policy).ravel(), solution.q[:, HIT]]))
+    choose = _greedy if goal.policy is None else _following(policy)
     for _ in range(_MOST_ROUNDS):
-        stick = _mixed_stick_values(rules, openings_for(goal.starts), goal.plays(both_ways(policy))[:, HIT])
-        if not goal.bootstraps:
-            break
-        policies, hits, _ = _sweep(choose, 1, (stick, stick[_SOFT_21]), goal.gamma, goal.epsilon)
-        earlier, policy, hit_values = policy, policies.ravel(), hits.ravel()
+        stick, earlier = mix(policy), policy
+        policies, hit_values, _ = _sweep(choose, 1, (stick, stick[_SOFT_21]), goal.gamma, goal.epsilon)
+        policy = policies.ravel()
         if (policy == earlier).all():
             break
-    return _solution(policy, stick, hit_values, rules, goal.gamma, goal.epsilon)
+    true_return = expected_returns(_soften(policy, goal.epsilon)[None], rules, goal.gamma)[0]
+    return _solution(policy, stick, hit_values, float(true_return), rules, goal.gamma, goal.epsilon)
 
 
 def _soften(policy: Floats, epsilon: float) -> Floats:
@@ -216,19 +221,18 @@ def _following(policy: Floats) -> Chooser:
 
 
 def _solve(choose: Chooser, rules: str, gamma: float, epsilon: float) -> Solution:
-    policies, hit_values, _ = _sweep(choose, 1, _stick_values(rules), gamma, epsilon)
+    policies, hit_values, returns = _sweep(choose, 1, _stick_values(rules), gamma, epsilon)
     policy = policies.ravel()
     stick = _mixed_stick_values(rules, dealt(), _soften(policy, epsilon))
-    return _solution(policy, stick, hit_values, rules, gamma, epsilon)
+    return _solution(policy, stick, hit_values, float(returns[0]), rules, gamma, epsilon)
 
 
 def _solution(
-    policy: Floats, stick: Floats, hit: Floats, rules: str, gamma: float, epsilon: float
+    policy: Floats, stick: Floats, hit: Floats, played_return: float, rules: str, gamma: float, epsilon: float
 ) -> Solution:
-    played = _soften(policy, epsilon)
-    exploring, greedy = expected_returns(np.array([played, policy]), rules, gamma).tolist()
+    greedy_return = float(expected_returns(policy[None], rules, gamma)[0]) if epsilon else played_return
     q = np.stack([stick.ravel(), hit.ravel()], axis=1)
-    return Solution(both_ways(policy), both_ways(played), q, exploring, greedy)
+    return Solution(both_ways(policy), both_ways(_soften(policy, epsilon)), q, played_return, greedy_return)
 
 
 def _sweep(

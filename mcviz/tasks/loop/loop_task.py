@@ -67,7 +67,6 @@ class Loop(TabulatedTask):
     verbs = ("goes right", "goes left")
     batches: ClassVar = {Source.BUILTIN: 2**17}
     policies = tuple(_POLICIES)
-    lacks = ("rules", "starts")
     featured_options = ("visit", "gamma")
     pictures = LoopPictures()
 

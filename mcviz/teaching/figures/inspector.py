@@ -7,7 +7,7 @@ import numpy as np
 from mcviz.common.counts import short_count
 from mcviz.common.plots import Figure, Plot
 from mcviz.common.wording import NO_VALUE, sentence, signed, visits_name
-from mcviz.engine.tables import V
+from mcviz.engine.tables import V_COLUMN
 from mcviz.teaching.subject import Subject
 
 
@@ -36,7 +36,7 @@ def state_card(subject: Subject, state: int) -> StateCard:
     numbers = {"Estimate": known.values}
     if known.gap is not None and known.low is not None and known.high is not None:
         numbers |= {"95% from": known.low, "to": known.high}
-    numbers |= {name: exact.values for name, exact in subject.standards.items()}
+    numbers |= {name: exact.values for name, exact in subject.shown_answers.items()}
     rows = [[name, *(signed(value, digits) for value in values[state])] for name, values in numbers.items()]
     if known.counts is not None:
         counts = [f"{count:,.0f}" if count < 10**5 else short_count(count) for count in known.counts[state]]
@@ -47,4 +47,4 @@ def state_card(subject: Subject, state: int) -> StateCard:
     header = ["", *subject.task.actions, "V"]
     if np.isnan(known.q[state]).all() and not np.isnan(known.v[state]):
         return StateCard(header, rows, subject.verdict(state))
-    return StateCard(header[:V], [row[:V] for row in rows], subject.verdict(state))
+    return StateCard(header[:V_COLUMN], [row[:V_COLUMN] for row in rows], subject.verdict(state))

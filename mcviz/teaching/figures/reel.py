@@ -1,7 +1,7 @@
 """An episode at one frame: the task's picture of it, and beside that, what is made of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
@@ -9,10 +9,9 @@ from mcviz.common.files import csv_text
 from mcviz.common.plots import Figure, Plot
 from mcviz.common.wording import NO_VALUE, plain, sentence, signed
 from mcviz.engine.agent import Timing
-from mcviz.engine.recording import Change, Event
 from mcviz.engine.showing import Act
 from mcviz.methods.base import Line
-from mcviz.runs.replay import Playthrough, Replay, Update, estimate_in
+from mcviz.runs.replay import Playthrough, Replay, StepWork, Update, estimate_in
 from mcviz.tasks.base import Task
 from mcviz.tasks.views import Credit, Stage
 from mcviz.teaching.narration import Remark, pseudocode, symbols
@@ -66,16 +65,6 @@ class Verdicts(Plot):
     rows: list[list[str]]
 
 
-@dataclass
-class _Progress:
-    """What the method has done so far with one step."""
-
-    G: float
-    W: float
-    changes: dict[Act, Change] = field(default_factory=dict)
-    skipped: bool = False
-
-
 def episode_figure(subject: Subject, reel: Reel) -> Figure:
     return Figure([[episode_plot(subject, reel)]], episode_caption(subject, reel), size=(900, 620))
 
@@ -94,7 +83,7 @@ def episode_plot(subject: Subject, reel: Reel) -> Plot:
     frame = reel.frame
     if reel.shown is None or frame is None:
         return subject.task.pictures.episode(Stage(subject.invitation))
-    progress = _progress(reel.replay.events[: frame.learned]) if reel.replay else {}
+    progress = reel.replay.progress(frame.learned) if reel.replay else {}
     stage = Stage(
         subject.invitation,
         reel.shown.played,
@@ -136,22 +125,7 @@ def explanation(subject: Subject, reel: Reel) -> CodeBox | Verdicts:
     return CodeBox(lines, playing, text, None, header, rows, row)
 
 
-def _progress(events: Sequence[Event]) -> dict[int, _Progress]:
-    steps: dict[int, _Progress] = {}
-    W = 1.0
-    for event in events:
-        if event.act in (Act.RETURN, Act.ONE_STEP_RETURN):
-            steps[event.t] = _Progress(float(event.value), W)
-        elif event.act is Act.RATIO:
-            W = float(event.value)
-        elif isinstance(event, Change):
-            steps[event.t].changes[event.act] = event
-        elif event.act in (Act.TEST_PAIR, Act.TEST_STATE) and not event.value:
-            steps[event.t].skipped = True
-    return steps
-
-
-def _credit(step: _Progress) -> Credit:
+def _credit(step: StepWork) -> Credit:
     if step.changes:
         return Credit(step.G, True, "Q only" if step.skipped else "counts")
     return Credit(step.G, False, "skipped") if step.skipped else Credit(step.G, None, "")
@@ -159,7 +133,7 @@ def _credit(step: _Progress) -> Credit:
 
 def _steps_table(replay: Replay, frame: Frame, finished: bool) -> tuple[list[str], list[list[str]]]:
     """In the order in which the method goes through them."""
-    task, method, progress = replay.task, replay.setup.method, _progress(replay.events[: frame.learned])
+    task, method, progress = replay.task, replay.setup.method, replay.progress(frame.learned)
     letter, tally = "Q" if method.learns_q else "V", "C" if replay.weighted else "N"
     rows = []
     for t, decision in enumerate(replay.decisions[: frame.decided]):

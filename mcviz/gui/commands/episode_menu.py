@@ -1,4 +1,4 @@
-"""The Hand menu."""
+"""The Episode menu."""
 
 from functools import partial
 
@@ -9,11 +9,11 @@ from mcviz.tasks import TASKS
 from mcviz.tasks.base import Task, Trait
 
 
-def hand_menu(window: Host) -> Entries:
+def episode_menu(window: Host) -> Entries:
     model, session = window.session.model, window.session
     playback, has_past = session.playback, model.has_past
 
-    def has_hand() -> bool:
+    def has_episode() -> bool:
         return bool(model.playhead.frames)
 
     def can_practise() -> bool:
@@ -69,7 +69,7 @@ def hand_menu(window: Host) -> Entries:
             "P",
             "play",
             "Play or pause this episode.",
-            has_hand,
+            has_episode,
             changes_to=lambda: ("&Pause the replay", "pause") if model.playhead.playing else None,
         ),
         Command(
@@ -79,10 +79,10 @@ def hand_menu(window: Host) -> Entries:
             "Right",
             "chevron-right",
             "One step forward.",
-            has_hand,
+            has_episode,
         ),
         Command(
-            "back", "&Back", partial(playback.step, -1), "Left", "chevron-left", "One step back.", has_hand
+            "back", "&Back", partial(playback.step, -1), "Left", "chevron-left", "One step back.", has_episode
         ),
         None,
         Command(

@@ -4,18 +4,18 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from mcviz.common.plots import Figure
-from mcviz.gui.model import Model
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Panel
 from mcviz.gui.widgets.small import STRETCH, action_button, boxed, column, described, row
+from mcviz.gui.window_model import Model
 from mcviz.tasks import TASKS
 from mcviz.teaching.figures.reel import episode_figure, is_learning
 from mcviz.teaching.subject import PanelName
 
 
-class HandPanel(Panel):
-    name, title = PanelName.HAND, "Episode"
-    watches = Aspect.HAND | Aspect.MOTION
+class EpisodePanel(Panel):
+    name, title = PanelName.EPISODE, "Episode"
+    watches = Aspect.EPISODE | Aspect.MOTION
     episode_typed = Signal(str)
 
     def __init__(self, model: Model, actions: Actions) -> None:
