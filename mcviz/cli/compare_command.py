@@ -21,7 +21,7 @@ from mcviz.runs.comparison import (
 )
 from mcviz.runs.setup import OPTIONS
 from mcviz.runs.storage.outputs import Kind
-from mcviz.teaching.figures.compared import describe, race_figure, summary_table
+from mcviz.teaching.figures.compared import caution, describe, race_figure, summary_table
 
 
 @with_options(*(name for name, option in OPTIONS.items() if option.common and name != "seed"))
@@ -65,7 +65,8 @@ def compare(
             checked, seeds_from(seed, seeds), parse_count(episodes), loss, pool, progress
         )
     write_picture(race_figure(comparison))
-    report(f"{describe(comparison)}\n\n{_as_text(summary_table(comparison))}", csv, comparison.csv)
+    parts = describe(comparison), _as_text(summary_table(comparison)), caution(comparison)
+    report("\n\n".join(filter(None, parts)), csv, comparison.csv)
 
 
 def _as_text(table: Listing) -> str:

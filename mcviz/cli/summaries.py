@@ -9,6 +9,7 @@ from mcviz.runs.scores import error_name, errors, played_name
 from mcviz.runs.targets import best_return, measured, target_moves, target_name
 from mcviz.tasks.base import Task
 from mcviz.tasks.values import Solution, as_good_as
+from mcviz.teaching.narration import name_of
 
 Facts = list[tuple[str, str]]
 """Each with its heading, which is empty where it continues the one before."""
@@ -55,6 +56,8 @@ def solution_summary(title: str, task: Task, gamma: float, solution: Solution) -
             (heading, f"{solution.expected_return:.6f} ε-soft, as it plays"),
             ("", f"{solution.greedy_return:.6f} greedy, with the exploring turned off"),
         ]
+    if len(task.states) == 1:
+        facts += [(name_of(task, action), f"{q:.6f}") for action, q in enumerate(solution.q[0])]
     game = f"{task.rules} rules" if task.rules else f"{task} task"
     everywhere = np.ones(len(task.states), np.bool_)
     chart = task.pictures.policy_text(solution.chances, known=everywhere, marked=~everywhere)

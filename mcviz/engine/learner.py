@@ -11,9 +11,10 @@ from mcviz.engine.chance import Keys, word_for
 from mcviz.engine.game import Game, Told
 from mcviz.engine.jit import Compiled
 from mcviz.engine.lockstep import learn_afterwards, lockstep_loop, make_block, updates_can_wait
-from mcviz.engine.recording import Event, Recorder, Traced, traced
+from mcviz.engine.recording import Event, Recorder
 from mcviz.engine.stepwise import OnChoice, episode_player, stepwise_loop
 from mcviz.engine.tables import Cell, Tables
+from mcviz.engine.tracing import Traced, with_traced_numbers
 from mcviz.engine.watching import NO_WATCH, Watch, ignore_choice, note_choice, note_end
 
 _FIRST_ROOM = 11
@@ -79,7 +80,7 @@ class Learner(Generic[Told]):
         with recorder.listening():
             steps = self._play(self._game.seat(), number, on_choice, after_step)
             if self._timing is Timing.AFTER_EPISODE:
-                learn_afterwards(self._learn, recorder.agent, traced(steps))
+                learn_afterwards(self._learn, recorder.agent, with_traced_numbers(steps))
         words = word_for(self._keys.main, number), word_for(self._keys.side, number)
         return self._game.recall(steps, *words), choices, recorder.events
 

@@ -5,6 +5,7 @@ from mcviz.engine.chance import Word
 from mcviz.engine.jit import kernel, unsigned
 from mcviz.engine.showing import Act, show
 from mcviz.engine.tables import V_COLUMN, Cell
+from mcviz.engine.tracing import larger
 
 
 @kernel
@@ -90,7 +91,7 @@ def Q_of(agent: Agent, s: int, a: int) -> float:
 def max_Q(agent: Agent, s: int) -> float:
     highest = Q_of(agent, s, 0)
     for a in range(1, len(agent.behaviour.actions)):
-        highest = max(highest, Q_of(agent, s, a))
+        highest = larger(highest, Q_of(agent, s, a))
     return highest
 
 

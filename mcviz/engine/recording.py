@@ -1,61 +1,16 @@
 """Running a method uncompiled, on numbers and tables that take note of what is done with them."""
 
-import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
-from mcviz.engine.agent import ActionValues, Agent, StateValues, Steps
+from mcviz.engine.agent import ActionValues, Agent, StateValues
 from mcviz.engine.showing import AUDIENCE, Act
 from mcviz.engine.tables import V_COLUMN, Cell, Tables
-
-
-class Place(NamedTuple):
-    """Which estimate: a state's Q for an action, or with the column ``V``, its V."""
-
-    state: int
-    column: int
-
-
-class Traced(float):
-    """A number that remembers the sum that gave it, or the estimate that it was read from."""
-
-    __array_ufunc__ = None  # NumPy's numbers then leave the arithmetic to this class.
-    symbol = ""
-    operands: tuple[float, ...] = ()
-    source: Place | None = None
-
-
-def _teach(name: str, symbol: str) -> None:
-    calculate: Callable[[float, float], float] = getattr(operator, name)
-
-    def remembering(left: float, right: float) -> Traced:
-        result = Traced(calculate(float(left), float(right)))
-        result.symbol, result.operands = symbol, (left, right)
-        return result
-
-    setattr(Traced, f"__{name}__", remembering)
-    setattr(Traced, f"__r{name}__", lambda right, left: remembering(left, right))
-
-
-for _name, _symbol in {"add": "+", "sub": "−", "mul": "×", "truediv": "/"}.items():
-    _teach(_name, _symbol)
-
-
-def sources_of(number: float) -> list[Place]:
-    """The estimates that a sum drew on."""
-    if not isinstance(number, Traced):
-        return []
-    return (
-        [number.source] if number.source else [each for part in number.operands for each in sources_of(part)]
-    )
-
-
-def traced(episode: Steps) -> Steps:
-    return [step._replace(reward=Traced(step.reward), chance=Traced(step.chance)) for step in episode]
+from mcviz.engine.tracing import Place, Traced
 
 
 @dataclass(frozen=True)

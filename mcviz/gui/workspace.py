@@ -96,14 +96,12 @@ class Workspace(QWidget):
         if layout.only or layout.page is not Page.LEARN:
             return layout.only or _OTHER_PAGES[layout.page]
         usual = subject.panels(layout.presenting)
-        if (
-            self._model.viewpoint.view.surface is SurfaceMode.ALL
-            and SurfaceMode.ALL in subject.task.pictures.surface_modes
-        ):
-            return tuple(
-                name for name in usual if name is not PanelName.CURVES
-            )  # Four surfaces need their room.
-        return usual
+        # Four surfaces need the curves' room.
+        return tuple(name for name in usual if name is not PanelName.CURVES or not self._has_four_surfaces())
+
+    def _has_four_surfaces(self) -> bool:
+        mode = self._model.viewpoint.view.surface
+        return mode is SurfaceMode.ALL and mode in self._model.subject.surface_modes
 
     def arrange(self) -> None:
         model, wanted, focused = self._model, self._wanted(), self.window().focusWidget()
@@ -131,12 +129,14 @@ class Workspace(QWidget):
             return [shares[0] + shares[1], 0, shares[2]]
         if splitter is self._middle:
             return [
-                shares[0] * (4 if view.surface is SurfaceMode.ALL else 2),
+                shares[0] * (4 if self._has_four_surfaces() else 2),
                 shares[1] * (3 if view.every_state else 2),
                 2 * shares[2],
             ]
         if splitter is self._columns and beside:
             return [*shares[:3], 110, *shares[4:]]
+        if splitter is self._columns and not self._model.subject.task.pictures.map_modes:
+            return [shares[0], shares[1], 43, 38, *shares[4:]]
         if splitter is self._columns and (self.report.isVisibleTo(self) or self._model.layout.only):
             return [shares[0] * 5 // 4, *shares[1:]]
         return shares

@@ -31,7 +31,7 @@ OFF_POLICY_CONTROL = Method(
         RETURN,
         WEIGH_Q,
         GREEDY,
-        Line("If a ≠ π(s), leave the loop", Act.TEST_GREEDY),
+        Line("If a ≠ π(s), leave the For loop", Act.TEST_GREEDY),
         Line("W ← W / b(a|s)", Act.RATIO),
     ),
     options=("behaviour", "epsilon", "decay"),

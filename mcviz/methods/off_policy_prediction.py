@@ -55,7 +55,7 @@ OFF_POLICY_PREDICTION = Method(
         WEIGH_Q,
         Line("N(s,a) += 1;  Q(s,a) += (WG − Q(s,a)) / N(s,a)", Act.UPDATE_Q, only=Variant.ORDINARY),
         Line("W ← W · π(a|s) / b(a|s)", Act.RATIO),
-        Line("If W = 0, leave the loop", Act.TEST_ZERO, only=Variant.WEIGHTED),
+        Line("If W = 0, leave the For loop", Act.TEST_ZERO, only=Variant.WEIGHTED),
         Line("C(s) += W;  V(s) += W/C · (G − V(s))", Act.UPDATE_V, only=Variant.WEIGHTED),
         Line("N(s) += 1;  V(s) += (WG − V(s)) / N(s)", Act.UPDATE_V, only=Variant.ORDINARY),
     ),

@@ -17,7 +17,7 @@ def q_learning(agent: Agent, s: int, a: int, r: float, next_s: int, next_a: int)
 Q_LEARNING = Method(
     name="q-learning",
     title="Q-learning",
-    summary="Play ε-greedily, but learn each action's value from that of the best action next.",
+    summary="Play ε-greedily, but learn from the best next action.",
     learn=q_learning,
     timing=Timing.AFTER_STEP,
     pseudocode=(

@@ -17,7 +17,7 @@ def sarsa(agent: Agent, s: int, a: int, r: float, next_s: int, next_a: int) -> N
 SARSA = Method(
     name="sarsa",
     title="Sarsa",
-    summary="Play ε-greedily, and learn each action's value from that of the action chosen next.",
+    summary="Play ε-greedily, and learn from the action chosen next.",
     learn=sarsa,
     timing=Timing.AFTER_NEXT_CHOICE,
     pseudocode=(

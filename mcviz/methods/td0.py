@@ -16,7 +16,7 @@ def td0(agent: Agent, s: int, a: int, r: float, next_s: int, next_a: int) -> Non
 TD0 = Method(
     name="td0",
     title="TD(0)",
-    summary="Follow a fixed policy, and learn each state's value from the next one's.",
+    summary="Follow a fixed policy, and learn from the next state's value.",
     learn=td0,
     timing=Timing.AFTER_STEP,
     pseudocode=(

@@ -19,6 +19,12 @@ from mcviz.render.look import Look
 _WIDTHS = {Stroke.LINE: 1.9, Stroke.THIN: 1.0, Stroke.DASHED: 1.0, Stroke.BARS: 12}
 
 
+def _tick_text(value: float) -> str:
+    if abs(value) < 1000:
+        return plain(value)
+    return short_count(value) if value > 0 else f"−{short_count(-value)}"
+
+
 class _Curve(pg.PlotCurveItem):
     """pyqtgraph turns an error here into a warning, which raises again where warnings are errors."""
 
@@ -111,7 +117,7 @@ class ChartDrawing(Drawing[Chart]):
         unit = 10.0 ** math.floor(math.log10((high - low) / most))
         step = next(unit * n for n in (1, 2, 5, 10) if (high - low) / (unit * n) <= most)
         return [
-            (n * step, plain(n * step))
+            (n * step, _tick_text(n * step))
             for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         ]
 

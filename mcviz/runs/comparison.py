@@ -50,11 +50,9 @@ PRESETS = {
         "Ordinary against weighted",
         [{"method": "off-policy-prediction", "sampling": sampling} for sampling in ("weighted", "ordinary")],
     ),
-    "td-prediction": Preset(
-        "Monte Carlo against TD: prediction", [{"method": "prediction"}, {"method": "td0"}]
-    ),
+    "td-prediction": Preset("MC and TD: prediction", [{"method": "prediction"}, {"method": "td0"}]),
     "td-control": Preset(
-        "Monte Carlo against TD: control",
+        "MC and TD: control",
         [{"method": method} for method in ("on-policy", "sarsa", "q-learning")],
     ),
 }

@@ -10,16 +10,15 @@ from mcviz.tasks.values import Estimates, Gap, Interval
 Z_95 = 1.959964
 
 
-def has_intervals(setup: Setup) -> bool:
-    """They hold for independent returns of finite variance, and nothing else.
-
-    TD's samples lean on other estimates. Where states recur, every-visit returns overlap, and importance
-    ratios can have infinite variance.
-    """
-    method = setup.method
-    if method.bootstraps:
-        return False
-    return not (setup.task.revisits and (setup.visit is Visit.EVERY or method.importance_sampling))
+def why_no_intervals(setup: Setup) -> str | None:
+    """They hold for independent returns of finite variance, and nothing else."""
+    if setup.method.bootstraps:
+        return "TD builds on estimates"
+    if setup.task.revisits and setup.method.importance_sampling:
+        return "the ratios can have infinite variance"
+    if setup.task.revisits and setup.visit is Visit.EVERY:
+        return "its returns overlap"
+    return None
 
 
 def estimates_of(setup: Setup, tables: Tables) -> Estimates:
@@ -28,7 +27,7 @@ def estimates_of(setup: Setup, tables: Tables) -> Estimates:
     sizes, centres, margins = _spread(setup, cells, initial)
     low, high = _interval(setup, values, centres, margins)
     ranked = np.argsort(-np.nan_to_num(values[:, :V_COLUMN], nan=-np.inf), axis=1, kind="stable")
-    gap = _gap(values, centres, margins, ranked) if has_intervals(setup) else None
+    gap = None if why_no_intervals(setup) else _gap(values, centres, margins, ranked)
     if setup.method.controls:
         for array in (values, counts, sizes, low, high):
             array[:, V_COLUMN] = array[np.arange(len(array)), ranked[:, 0]]
@@ -75,7 +74,7 @@ def _spread(setup: Setup, cells: Records, initial: Floats) -> tuple[Floats, Floa
     every sample, so that three wins out of three do not look certain.
     """
     size, mean, square = _moments(setup, cells, initial)
-    if not has_intervals(setup):
+    if why_no_intervals(setup):
         return np.full_like(size, np.nan), np.full_like(size, np.nan), np.full_like(size, np.nan)
     extremes, padded = np.array(setup.task.value_range), size + Z_95**2
     centre = (size * mean + Z_95**2 * extremes.mean()) / padded

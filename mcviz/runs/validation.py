@@ -33,10 +33,15 @@ def make_setup(method: object, **options: object) -> Setup:
 
 
 def on_task(setup: Setup, task: str) -> Setup:
-    """The same method on another task, with those of its own settings that make sense there."""
+    """The same method on that task, with those of its own settings that make sense there.
+
+    The options that its present task features were set for that one's sake, and stay behind.
+    """
+    if task == setup.task.name:
+        return setup
     kept: dict[str, object] = {"task": task}
     for name, value in setup.options.items():
-        if name not in kept and not setup.is_usual(name):
+        if name not in ("task", *setup.task.featured_options) and not setup.is_usual(name):
             with suppress(InputError):
                 make_setup(setup.method, **kept, **{name: value})
                 kept[name] = value

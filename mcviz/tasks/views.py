@@ -46,6 +46,7 @@ class Board(NamedTuple):
     controls: bool
     """Whether the policy was chosen from the values, and so can be right or wrong."""
     untrained: bool = False
+    has_q: bool = True
 
 
 class Credit(NamedTuple):

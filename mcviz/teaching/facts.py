@@ -8,8 +8,9 @@ from typing import TypeVar
 import numpy as np
 
 from mcviz.common.plots import Chart
-from mcviz.engine.recording import Change, Improvement, Place
+from mcviz.engine.recording import Change, Improvement
 from mcviz.engine.showing import Act
+from mcviz.engine.tracing import Place
 from mcviz.runs.comparison import Comparison
 from mcviz.runs.history import History
 from mcviz.runs.replay import Replay

@@ -9,7 +9,7 @@ import numpy as np
 from mcviz.common.wording import digits_to_tell, plain, sentence, signed, with_article
 from mcviz.engine.tables import Snapshot
 from mcviz.runs.history import History
-from mcviz.runs.intervals import estimates_of
+from mcviz.runs.intervals import estimates_of, why_no_intervals
 from mcviz.runs.scores import Score, error_name, played_name, scores
 from mcviz.runs.setup import Setup
 from mcviz.runs.targets import best_return, present_target, target_epsilon, target_moves, target_of
@@ -134,7 +134,7 @@ class LearningRun(Subject):
             )
             return f"{sentence(actions[lacking[0]])} {why}{worth}: it {choice}."
         if known.gap is None:
-            return f"It {choice}. No interval holds for these estimates."
+            return f"It {choice}. No interval: {why_no_intervals(self.setup)}."
         low, high = known.gap.low[state], known.gap.high[state]
         digits = digits_to_tell(low, 0, high)
         standing = "Too close to call" if known.too_close[state] else "Settled"

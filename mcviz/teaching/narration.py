@@ -4,15 +4,17 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mcviz.common.wording import RESIDUE, digits_to_tell, plain, signed, without_estimate
-from mcviz.engine.recording import Change, Event, Improvement, Traced, sources_of
+from mcviz.engine.agent import Timing
+from mcviz.engine.recording import Change, Event, Improvement
 from mcviz.engine.showing import Act
 from mcviz.engine.tables import V_COLUMN
+from mcviz.engine.tracing import MAX, Traced, sources_of
 from mcviz.methods.base import Line, Variant
 from mcviz.runs.replay import Replay
 from mcviz.runs.setup import Setup, Visit
 from mcviz.tasks.base import Task
 
-_BINDING = {"+": 1, "−": 1, "×": 2, "/": 3, "": 4}
+_BINDING = {"+": 1, "−": 1, "×": 2, "/": 3, MAX: 4, "": 4}
 
 
 class Remark(NamedTuple):
@@ -77,10 +79,13 @@ def working(number: float) -> str:
     """The sum that gave a number, as in ``0.5 + 1/3 × (1 − 0.5)``."""
     if not isinstance(number, Traced) or not number.operands:
         return plain(number)
+    if number.symbol == MAX:
+        return f"max({', '.join(map(working, number.operands))})"
     left, right = number.operands
     binding = _BINDING[number.symbol]
     bracket_left = _binding(left) < binding
-    bracket_right = _binding(right) <= binding or (_binding(right) == _BINDING[""] and right <= -RESIDUE)
+    is_bare_negative = right <= -RESIDUE and not (isinstance(right, Traced) and right.operands)
+    bracket_right = _binding(right) <= binding or is_bare_negative
     first = f"({working(left)})" if bracket_left else working(left)
     second = f"({working(right)})" if bracket_right else working(right)
     return f"{first}/{second}" if number.symbol == "/" else f"{first} {number.symbol} {second}"
@@ -113,6 +118,8 @@ def _one_step_return(replay: Replay, event: Event) -> Said:
     if sources:
         which = f"{name_of(task, sources[0].column)} stands" if len(sources) == 1 else "estimates stand"
         rest = f"led to {task.states[sources[0].state]}, whose {which} for the rest"
+    if sources and replay.setup.method.timing is Timing.AFTER_NEXT_CHOICE:
+        rest += ", as that action was chosen next"
     return Said(f"{_step(replay, event)} {rest}.\n{_sum('G', event.value)}")
 
 
@@ -183,8 +190,8 @@ def _is_greedy(replay: Replay, event: Event) -> Said:
     if not event.t:
         return Said(f"{verdict}. No earlier step is left.")
     if event.value:
-        return Said(f"{verdict}, so the loop goes on.")
-    return Said(f"{verdict}, so the loop ends: earlier steps would have no weight.", True)
+        return Said(f"{verdict}, so the pass goes on.")
+    return Said(f"{verdict}, so the pass ends: earlier steps would have no weight.", True)
 
 
 _NARRATORS: dict[Act, Callable[[Replay, Event], Said | None]] = {

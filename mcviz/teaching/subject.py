@@ -12,7 +12,7 @@ from mcviz.runs.replay import Playthrough
 from mcviz.runs.setup import Setup
 from mcviz.tasks.base import Task
 from mcviz.tasks.values import Estimates, as_good_as
-from mcviz.tasks.views import Board
+from mcviz.tasks.views import Board, SurfaceMode
 
 
 class PanelName(StrEnum):
@@ -104,6 +104,15 @@ class Subject(ABC):
     def untrained(self) -> bool:
         return False
 
+    @property
+    def has_q(self) -> bool:
+        return self.learns_by is None or self.learns_by.method.learns_q
+
+    @property
+    def surface_modes(self) -> list[SurfaceMode]:
+        """Those between which there is a choice."""
+        return list(self.task.pictures.surface_modes) if self.has_q else []
+
     def state_history(self, state: int) -> StateHistory | None:
         return None
 
@@ -122,7 +131,9 @@ class Subject(ABC):
 
     @property
     def board(self) -> Board:
-        return Board(self.estimates, self.exact, self.task.value_range, self.controls, self.untrained)
+        return Board(
+            self.estimates, self.exact, self.task.value_range, self.controls, self.untrained, self.has_q
+        )
 
     def choice_in(self, state: int) -> str | None:
         """What its policy does there, as a verb; None if that is left to chance."""

@@ -135,3 +135,18 @@ def test_everything_exports(app, tmp_path, method):
         app.menu(f"{name} gif")
         app.answer_dialog(tmp_path / name)
         assert app.window.notice.text.text() == f"Exported {name}.gif."
+
+
+def test_a_discount_set_for_the_loop_does_not_follow_to_blackjack(app):
+    app.open_run(mcviz.train("sarsa", 5, task="loop", gamma=0.9, epsilon=0.3))
+    app.set_option("task", "blackjack")
+    assert app.model.run.setup == make_setup("sarsa", epsilon=0.3)
+
+
+def test_td0_shows_no_empty_q(app):
+    app.click(app.space.surfaces.switch.buttons["all"])
+    for task in ("blackjack", "loop"):
+        app.open_run(mcviz.train("td0", 5000, task=task))
+        assert "Q" not in prose(app.space.surfaces) + prose(app.space.inspector)
+        assert len(row_of(words(app.space.inspector.sheet), "Visits")) == 1
+        assert app.space.curves.isVisible()

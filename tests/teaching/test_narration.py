@@ -37,7 +37,7 @@ ORDINARY_V = "N(s) += 1;  V(s) += (WG − V(s)) / N(s)"
 RATIO = "W ← W · π(a|s) / b(a|s)"
 GREEDY = "π(s) ← the action with the largest Q(s,·)"
 SOFT_GREEDY = "Make π(s) ε-greedy in Q(s,·)"
-EXIT = "If a ≠ π(s), leave the loop"
+EXIT = "If a ≠ π(s), leave the For loop"
 
 
 def first_visit(does):
@@ -109,7 +109,7 @@ def test_weighted_sampling_stops_at_a_ratio_of_zero():
     assert told("off-policy-prediction", 309)[2:] == [
         (WEIGHTED_Q, "C = 6 + 1 = 7.\nQ(stick) = −0.3333 + 1/7 × (1 − (−0.3333)) = −0.1429"),
         (RATIO, "W = 1 × 0/0.5 = 0: the target never sticks here."),
-        ("If W = 0, leave the loop", "W is 0, so nothing more of this hand has any weight: stop."),
+        ("If W = 0, leave the For loop", "W is 0, so nothing more of this hand has any weight: stop."),
     ]
 
 
@@ -134,7 +134,7 @@ def test_off_policy_control_leaves_the_loop_at_an_action_that_is_not_greedy():
         (RETURN, "t = 2: stick on hard 17 v 10. G = 1 × 0 + (−1) = −1"),
         (WEIGHTED_Q, "C = 13 + 1 = 14.\nQ(stick) = −0.4615 + 1/14 × (−1 − (−0.4615)) = −0.5"),
         (GREEDY, "Q(stick) −0.500, Q(hit) −0.556: the policy still sticks."),
-        (EXIT, "The action taken, stick, is the greedy one, so the loop goes on."),
+        (EXIT, "The action taken, stick, is the greedy one, so the pass goes on."),
         (
             "W ← W / b(a|s)",
             "W = 1/0.5 = 2: π takes this action with probability 1, and b took it with probability 0.5.",
@@ -144,7 +144,7 @@ def test_off_policy_control_leaves_the_loop_at_an_action_that_is_not_greedy():
         (GREEDY, "Q(stick) −0.200, Q(hit) −0.857: the policy still sticks."),
         (
             EXIT,
-            "The action taken, hit, is not the greedy one, so the loop ends: earlier steps would have no "
+            "The action taken, hit, is not the greedy one, so the pass ends: earlier steps would have no "
             "weight.",
         ),
     ]
@@ -189,13 +189,14 @@ def test_td0_leans_on_the_next_states_value():
 def test_sarsa_leans_on_the_action_that_it_chose_next_and_q_learning_on_the_best():
     assert told("sarsa", 1139)[0] == (
         "G ← r + γ Q(s′,a′)",
-        "t = 0: hit on hard 12 v 10 led to hard 19 v 10, whose Q(hit) stands for the rest.\n"
+        "t = 0: hit on hard 12 v 10 led to hard 19 v 10, whose Q(hit) stands for the rest, "
+        "as that action was chosen next.\n"
         "G = 0 + 1 × (−1) = −1",
     )
     assert told("q-learning", 1139)[0] == (
         "G ← r + γ max Q(s′,·)",
-        "t = 0: hit on hard 12 v 10 led to hard 19 v 10, whose Q(stick) stands for the rest.\n"
-        "G = 0 + 1 × 0.1364 = 0.1364",
+        "t = 0: hit on hard 12 v 10 led to hard 19 v 10, whose estimates stand for the rest.\n"
+        "G = 0 + 1 × max(0.1364, −1) = 0.1364",
     )
 
 

@@ -123,7 +123,7 @@ def _surface_modes(model: Model) -> list[Command]:
             text,
             partial(model.viewpoint.set_surface, mode),
             checked=lambda: model.viewpoint.view.surface is mode,
-            offered=lambda: mode in model.subject.task.pictures.surface_modes,
+            offered=lambda: mode in model.subject.surface_modes,
         )
 
     return [choice(mode, text) for mode, (text, _) in SURFACE_MODES.items()]

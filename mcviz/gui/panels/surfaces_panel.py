@@ -31,7 +31,5 @@ class SurfacesPanel(Panel):
         return values_figure(self.model.subject, self.model.viewpoint.view)
 
     def refresh(self) -> None:
-        self.switch.show_choice(
-            self.model.viewpoint.view.surface, self.model.subject.task.pictures.surface_modes
-        )
+        self.switch.show_choice(self.model.viewpoint.view.surface, self.model.subject.surface_modes)
         super().refresh()

@@ -70,6 +70,8 @@ def combo(name: str, tip: str, choices: Mapping[str, str]) -> QComboBox:
     made = described(QComboBox(maxVisibleItems=30), name, tip)
     for value, text in choices.items():
         made.addItem(text, value)
+    made.view().setTextElideMode(Qt.TextElideMode.ElideNone)
+    made.view().setMinimumWidth(made.view().sizeHintForColumn(0) + 24)
     return made
 
 

@@ -16,17 +16,18 @@ from mcviz.render.theme import SPOTLIGHT
 from mcviz.tasks.loop.dynamics import LEFT, LOOP_CHANCE, RIGHT
 from mcviz.tasks.loop.loop_plots import Diagram
 
-_WIDTH, _TOP, _RADIUS = 20.0, -4.3, 1.25
+_RADIUS = 1.25
+_WHOLE, _POLICY_ALONE = QRectF(-10, -4.4, 20, 9.8), QRectF(-5.6, -2.6, 11.2, 4.6)
 """In units that grow with the room. The state is at the origin."""
-_ACTION_X, _END_X, _CARD_X = 4.9, 8.9, 5.7
+_ACTION_X, _END_X, _CARD_X = 4.9, 8.9, 6.5
 _ACTIONS = {LEFT: ("left", -1), RIGHT: ("right", 1)}
 
 
 class DiagramDrawing(Drawing[Diagram]):
     def _place(self) -> None:
-        area, bottom = self.rect(), 2.6 if self.plot.policy_only else 5.3
-        self._unit = min(area.width() / _WIDTH, area.height() / (bottom - _TOP))
-        self._origin = QPointF(area.center().x(), area.center().y() - self._unit * (bottom + _TOP) / 2)
+        area, self._extent = self.rect(), _POLICY_ALONE if self.plot.policy_only else _WHOLE
+        self._unit = min(area.width() / self._extent.width(), area.height() / self._extent.height())
+        self._origin: QPointF = area.center() - self._extent.center() * self._unit
 
     def _at(self, x: float, y: float) -> QPointF:
         return QPointF(self._origin.x() + x * self._unit, self._origin.y() + y * self._unit)
@@ -34,7 +35,7 @@ class DiagramDrawing(Drawing[Diagram]):
     def _write(
         self, painter: QPainter, x: float, y: float, text: str, colour: str, large: bool = False
     ) -> None:
-        size, widest = round(self._unit * (0.54 if large else 0.48)), 4.9 if large else 5.6
+        size, widest = round(self._unit * (0.62 if large else 0.6)), 5.9 if large else 7.5
         Writer(painter, size_to_fit(text, widest * self._unit, size, large), colour, large)(
             *self._at(x, y).toTuple(), text
         )
@@ -47,7 +48,9 @@ class DiagramDrawing(Drawing[Diagram]):
         self._place()
         theme, look = self.theme, self.look
         Writer(painter, self.px(13), theme.ink, True)(
-            *self._at(-_END_X - 0.6, _TOP + 0.6).toTuple(), self.plot.title, FLUSH_LEFT
+            *self._at(self._extent.left() + 0.4, self._extent.top() + 0.6).toTuple(),
+            self.plot.title,
+            FLUSH_LEFT,
         )
         if look.lit is not None:
             draw_disc(painter, self._origin, (_RADIUS + 0.2) * self._unit, SPOTLIGHT)
@@ -55,7 +58,8 @@ class DiagramDrawing(Drawing[Diagram]):
             draw_disc(
                 painter, self._at(_ACTIONS[look.lit_action][1] * _ACTION_X, 0), 0.55 * self._unit, SPOTLIGHT
             )
-        self._draw_outcomes(painter)
+        if not self.plot.policy_only:
+            self._draw_outcomes(painter)
         for action in _ACTIONS:
             self._draw_action(painter, action)
         outline = theme.ink if look.hovered is None else theme.accent
@@ -63,7 +67,8 @@ class DiagramDrawing(Drawing[Diagram]):
         Writer(painter, round(1.1 * self._unit), theme.ink, True)(*self._origin.toTuple(), "s")
         if not self.plot.policy_only:
             for column, x in ((LEFT, -_CARD_X), (V_COLUMN, 0), (RIGHT, _CARD_X)):
-                self._draw_numbers(painter, column, x)
+                if column == V_COLUMN or self.plot.board.has_q:
+                    self._draw_numbers(painter, column, x)
 
     def _draw_outcomes(self, painter: QPainter) -> None:
         """What the task does, whatever the agent has learned."""
@@ -75,14 +80,14 @@ class DiagramDrawing(Drawing[Diagram]):
         for side, chance, reward in ((-1, f"{1 - LOOP_CHANCE:.0%}: out", "+1"), (1, "always", "0")):
             draw_arrow(
                 painter,
-                straight(self._at(side * _ACTION_X, 0), self._at(side * (_END_X - 0.65), 0)),
+                straight(self._at(side * _ACTION_X, 0), self._at(side * (_END_X - 0.8), 0)),
                 theme.muted,
                 width,
             )
-            draw_end(painter, self._at(side * _END_X, 0), 0.6 * self._unit, theme)
+            draw_end(painter, self._at(side * _END_X, 0), 0.75 * self._unit, theme)
             self._write(painter, side * _END_X, 0, "end", theme.muted)
-            self._write(painter, side * 6.75, -0.55, chance, theme.muted)
-            self._write(painter, side * 6.75, 0.6, f"reward {reward}", theme.muted)
+            self._write(painter, side * 7.7, -1.2, chance, theme.muted)
+            self._write(painter, side * 7.7, 1.2, f"reward {reward}", theme.muted)
 
     def _draw_action(self, painter: QPainter, action: int) -> None:
         """The likelier the policy is to take it, the thicker its arrow."""
@@ -99,12 +104,12 @@ class DiagramDrawing(Drawing[Diagram]):
         elif chance:
             is_wrong = board.exact is not None and not board.exact.chances[0, action]
             self._write(painter, side * 2.9, 0.75, "greedy", theme.ink)
-            self._write(painter, side * 2.9, 1.4, "not optimal" if is_wrong else "", theme.alert)
+            self._write(painter, side * 2.9, 1.55, "not optimal" if is_wrong else "", theme.alert)
 
     def _draw_numbers(self, painter: QPainter, column: int, x: float) -> None:
         theme, known, exact = self.theme, self.plot.board.estimates, self.plot.board.exact
-        corner = self._at(x - 2.7, 2.1)
-        rounded(painter, QRectF(corner, self._at(x + 2.7, 5.1)), 0.25 * self._unit, theme.window)
+        corner = self._at(x - 3.1, 2.1)
+        rounded(painter, QRectF(corner, self._at(x + 3.1, 5.3)), 0.25 * self._unit, theme.window)
         name, colour = (
             ("V(s)", theme.ink) if column == V_COLUMN else (f"Q({_ACTIONS[column][0]})", theme.colour(column))
         )
@@ -112,8 +117,11 @@ class DiagramDrawing(Drawing[Diagram]):
             painter, x, 2.8, f"{name} = {signed(known.values[0, column]).lstrip('+')}", colour, large=True
         )
         self._write(
-            painter, x, 3.7, "exact ?" if exact is None else f"exact {exact.values[0, column]:.3f}", theme.ink
+            painter, x, 3.8, "exact ?" if exact is None else f"exact {exact.values[0, column]:.3f}", theme.ink
         )
         if known.counts is not None:
             count = known.counts[0, column]
-            self._write(painter, x, 4.45, f"N = {count:,.0f}" if count else "no estimate", theme.muted)
+            lacking = (
+                "no estimate" if known.initial is None else f"starts at {plain(known.initial[0, column], 3)}"
+            )
+            self._write(painter, x, 4.65, f"N = {count:,.0f}" if count else lacking, theme.muted)

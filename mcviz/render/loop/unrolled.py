@@ -41,9 +41,9 @@ class UnrolledDrawing(CaptionedDrawing[Unrolled]):
                 Writer(painter, self._size, theme.muted)(x, self._y, "end")
                 continue
             self._draw_visit(painter, t, x, lit=t == focus)
-            if t < stage.decided:
+            if t < stage.decided and t + 1 < first + slots:
                 self._draw_step(painter, steps[t], x, answered=t < stage.answered)
-        self._draw_overflow(painter, area, first, min(stage.answered + 1, len(steps)) - first - slots)
+        self._draw_overflow(painter, area, first, stage.answered + 1 - first - slots)
 
     def _draw_visit(self, painter: QPainter, t: int, x: float, lit: bool) -> None:
         theme, size, credit = self.theme, self._size, self.plot.stage.credits.get(t)
@@ -83,4 +83,4 @@ class UnrolledDrawing(CaptionedDrawing[Unrolled]):
         if earlier > 0:
             write(self._size, y, f"‹ {earlier:,} earlier", FLUSH_LEFT)
         if later > 0:
-            write(area.width() - self._size, y, f"{later:,} later ›", FLUSH_RIGHT)
+            write(area.width() - self._size, y, f"{later:,} more ›", FLUSH_RIGHT)

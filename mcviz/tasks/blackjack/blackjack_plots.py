@@ -104,7 +104,7 @@ class BlackjackPictures(Pictures):
                 )
                 for ace, title in ACE_TITLES.items()
             ]
-            for column in _COLUMNS[view.surface]
+            for column in _COLUMNS[view.surface if board.has_q else SurfaceMode.V]
         ]
         return Figure(rows, "The wireframe is exact." if exact else "", size=(1200, 160 + 300 * len(rows)))
 

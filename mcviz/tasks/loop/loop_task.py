@@ -41,14 +41,16 @@ class Walk(Episode):
             [
                 Moment(
                     f"Visit {visit} to s: {question}",
-                    f"Left led back (chance {LOOP_CHANCE:g}), and paid 0.",
+                    f"Left led back to s (chance {LOOP_CHANCE:g}), and paid 0.",
                     0,
                 )
             ]
             for visit in range(2, len(self.steps) + 1)
         ]
         went_left = self.steps[-1].action == LEFT
-        how = f"Left led out (chance {1 - LOOP_CHANCE:g}), and paid 1." if went_left else "Right paid 0."
+        how = (
+            f"Left led to the end (chance {1 - LOOP_CHANCE:g}), and paid 1." if went_left else "Right paid 0."
+        )
         return [
             [Moment(f"State s: {question}", state=0)],
             *returns,

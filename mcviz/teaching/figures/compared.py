@@ -58,9 +58,19 @@ def describe(comparison: Comparison) -> str:
     return f"{int(comparison.episodes[-1]):,} episodes on {which}"
 
 
+def caution(comparison: Comparison) -> str:
+    """What a reader might otherwise put down to the methods."""
+    if len({entry.setup.alpha is None for entry in comparison.entries}) == 1:
+        return ""
+    return "With a constant step size α, noise never averages out, whatever the method."
+
+
 def race_figure(comparison: Comparison) -> Figure:
     entries, counts, word = comparison.entries, comparison.episodes, comparison.task.episode_word
-    x_range = (min(100, counts[-1] / 10) if counts[-1] > 10 else 1, max(counts[-1], 10))
+    x_range = (
+        min(100, len(comparison.task.states), counts[-1] / 10) if counts[-1] > 10 else 1,
+        max(counts[-1], 10),
+    )
 
     def banded(colour: int, values: Floats) -> Series:
         low, high = np.percentile(values, [10, 90], axis=0)
@@ -85,6 +95,7 @@ def race_figure(comparison: Comparison) -> Figure:
         title = f"Exact return per {word}{_whose(comparison)}"
         charts.append(Chart(title, returns, x_range, (worst - 0.02, best + 0.02)))
     caption = f"Means over {describe(comparison)}, with bands from the 10th to the 90th percentile."
+    caption = f"{caption} {caution(comparison)}".strip()
     return Figure(
         [charts, [summary_table(comparison)]], caption, comparison.csv, (10, 1 + 0.7 * len(entries))
     )

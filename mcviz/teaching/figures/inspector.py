@@ -45,6 +45,8 @@ def state_card(subject: Subject, state: int) -> StateCard:
             sizes = known.sample_sizes[state]
             rows.append(["Effective", *(NO_VALUE if np.isnan(size) else short_count(size) for size in sizes)])
     header = ["", *subject.task.actions, "V"]
+    if not subject.has_q:
+        return StateCard(["", "V"], [[row[0], row[V_COLUMN]] for row in rows], subject.verdict(state))
     if np.isnan(known.q[state]).all() and not np.isnan(known.v[state]):
         return StateCard(header, rows, subject.verdict(state))
     return StateCard(header[:V_COLUMN], [row[:V_COLUMN] for row in rows], subject.verdict(state))

@@ -10,8 +10,9 @@ from mcviz.common.plots import Figure, Plot
 from mcviz.common.wording import NO_VALUE, plain, sentence, signed
 from mcviz.engine.agent import Timing
 from mcviz.engine.showing import Act
+from mcviz.engine.tables import Cell
 from mcviz.methods.base import Line
-from mcviz.runs.replay import Playthrough, Replay, StepWork, Update, estimate_in
+from mcviz.runs.replay import Playthrough, Replay, StepWork, Update
 from mcviz.tasks.base import Task
 from mcviz.tasks.views import Credit, Stage
 from mcviz.teaching.narration import Remark, pseudocode, symbols
@@ -142,13 +143,20 @@ def _steps_table(replay: Replay, frame: Frame, finished: bool) -> tuple[list[str
             numbers = [plain(step.G, 3), plain(step.W, 3), "", "skipped" if step.skipped else ""]
             if change := step.changes.get(replay.main_act):
                 numbers[2] = plain(change.after.C if replay.weighted else change.after.N)
-                numbers[3] = f"{signed(estimate_in(change.before))} → {signed(change.value)}"
+                numbers[3] = f"{_before(change.before)} → {signed(change.value)}"
         rows.append([str(t), f"{task.states[decision.state]}, {task.actions[decision.action]}", *numbers])
     if method.timing is Timing.AFTER_EPISODE:
         rows.reverse()
     table = [["t", "state, action", "G", "W", tally, f"{letter} before → after"], *rows]
     header, *rows = table if method.importance_sampling else [[*cells[:3], *cells[4:]] for cells in table]
     return header, rows
+
+
+def _before(cell: Cell) -> str:
+    """An initial value is no estimate, and stands in brackets."""
+    if cell.N:
+        return signed(cell.value)
+    return f"({signed(cell.value)})" if cell.value else NO_VALUE
 
 
 def _verdicts(subject: Subject, reel: Reel) -> Verdicts:
