@@ -28,6 +28,7 @@ SUFFIX = ".mcviz"
 VERSION = 2
 _FORMAT = "mcviz run"
 _HEADER, _TABLES = "run.json", "tables.bin"
+_PIECE = 2000
 _LARGEST_HEADER = 2**18
 _LARGEST_FILE = 32 * 2**20
 _LARGEST_NUMBER = 1e150  # Its square is still finite.
@@ -58,18 +59,25 @@ class _Contents(NamedTuple):
 def encode(history: History) -> bytes:
     setup = {"method": history.setup.method.name} | history.setup.options
     header = _Header(_FORMAT, VERSION, setup, [snapshot.episodes for snapshot in history.checkpoints])
-    rows = np.frombuffer(b"".join(snapshot.tables.tobytes() for snapshot in history.checkpoints), np.uint8)
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        # Transposed, each byte lies beside the same byte of the next checkpoint, which compresses far better.
-        members = {
-            _HEADER: msgspec.json.encode(header),
-            _TABLES: rows.reshape(len(header.checkpoints), -1).T.tobytes(),
-        }
-        for name, member in members.items():
-            # The default date makes equal runs equal files.
-            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED, compresslevel=1)
+    # Members opened by name get no date, so equal runs make equal files.
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        with archive.open(_HEADER, "w") as member:
+            member.write(msgspec.json.encode(header))
+        with archive.open(_TABLES, "w") as member:
+            member.writelines(_transposed(history))
     return content.getvalue()
+
+
+def _transposed(history: History) -> Iterator[bytes]:
+    """Each byte beside the same byte of the next checkpoint, which compresses far better.
+
+    It comes a piece at a time, so that saving never needs a second copy of the run in memory.
+    """
+    for arrays in zip(*(snapshot.tables for snapshot in history.checkpoints), strict=True):
+        rows = [array.ravel().view(np.uint8) for array in arrays]
+        for start in range(0, len(rows[0]), _PIECE):
+            yield np.array([row[start : start + _PIECE] for row in rows]).T.tobytes()
 
 
 def is_run_file(path: PathLike) -> bool:
