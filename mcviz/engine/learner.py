@@ -42,24 +42,12 @@ class Learner(Generic[Told]):
 
     def train(self, episodes: range, watch: Watch = NO_WATCH) -> None:
         """Play each of these episodes and learn from it."""
-        game, loop = self._game, (self._game.dynamics, self._learn, self._timing, watch is not NO_WATCH)
-        if not game.compiled:
+        if not self._game.compiled:
             self._train_in_python(episodes, watch)
         elif self._timing is Timing.AFTER_EPISODE or updates_can_wait(self._agent):
-            train, done, total = lockstep_loop(*loop), 0, len(episodes)
-            while done < total:
-                done = train(
-                    game.rules, self._block, self._agent, self._keys, episodes.start, done, total, watch
-                )
-                if done < total:  # An episode has run out of room, and is played again with more.
-                    self._block = make_block(
-                        game.seat, min(2 * self._block.steps.shape[1] + 1, LONGEST_EPISODE)
-                    )
+            self._train_in_lockstep(episodes, watch)
         else:
-            seats = self._block.seats
-            stepwise_loop(*loop)(
-                game.rules, seats, self._agent, self._keys, episodes.start, len(episodes), watch
-            )
+            self._train_stepwise(episodes, watch)
 
     @np.errstate(over="ignore")  # The random words are meant to wrap around.
     def record(self, number: int) -> tuple[Told, list[Knowledge], list[Event]]:
@@ -83,6 +71,20 @@ class Learner(Generic[Told]):
                 learn_afterwards(self._learn, recorder.agent, with_traced_numbers(steps))
         words = word_for(self._keys.main, number), word_for(self._keys.side, number)
         return self._game.recall(steps, *words), choices, recorder.events
+
+    def _train_in_lockstep(self, episodes: range, watch: Watch) -> None:
+        game, done, total = self._game, 0, len(episodes)
+        train = lockstep_loop(game.dynamics, self._learn, self._timing, watch is not NO_WATCH)
+        while done < total:
+            done = train(game.rules, self._block, self._agent, self._keys, episodes.start, done, total, watch)
+            if done < total:  # An episode has run out of room, and is played again with more.
+                room = min(2 * self._block.steps.shape[1] + 1, LONGEST_EPISODE)
+                self._block = make_block(game.seat, room)
+
+    def _train_stepwise(self, episodes: range, watch: Watch) -> None:
+        game, seats = self._game, self._block.seats
+        train = stepwise_loop(game.dynamics, self._learn, self._timing, watch is not NO_WATCH)
+        train(game.rules, seats, self._agent, self._keys, episodes.start, len(episodes), watch)
 
     @np.errstate(over="ignore")
     def _train_in_python(self, episodes: range, watch: Watch) -> None:
