@@ -7,6 +7,7 @@ from typing import cast
 
 import numpy as np
 
+from mcviz.common.arrays import make_read_only
 from mcviz.engine.agent import ActionValues, Agent, StateValues
 from mcviz.engine.showing import AUDIENCE, Act
 from mcviz.engine.tables import V_COLUMN, Cell, Tables
@@ -137,4 +138,5 @@ def tables_after(before: Tables, events: list[Event]) -> Tables:
             tables.V[event.place.state] = event.after
         elif isinstance(event, Change):
             tables.Q[event.place] = event.after
-    return tables.frozen()
+    make_read_only(*tables)
+    return tables

@@ -11,7 +11,7 @@ MAX = "max"
 
 
 class Place(NamedTuple):
-    """Which estimate: a state's Q for an action, or with the column ``V``, its V."""
+    """Which estimate: a state's Q for an action, or in ``V_COLUMN``, its V."""
 
     state: int
     column: int

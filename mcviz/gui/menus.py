@@ -53,9 +53,9 @@ class Menus:
 
     def refresh(self, theme: Theme) -> None:
         for command in self._commands:
-            action = self.actions[command.name]
-            action.setVisible(bool(command.offered()))
-            action.setEnabled(bool(command.offered() and command.enabled()))
+            action, is_offered = self.actions[command.name], bool(command.offered())
+            action.setVisible(is_offered)
+            action.setEnabled(is_offered and bool(command.enabled()))
             if command.checked:
                 action.setChecked(command.checked())
             text, icon_name = command.changes_to() or (command.text, command.icon)
@@ -65,7 +65,7 @@ class Menus:
                 action.setIcon(icon(icon_name, theme.on_accent if command.name == "train" else theme.muted))
         for branch in self._branches:
             commands = [entry for entry in branch.entries if isinstance(entry, Command)]
-            is_offered = not commands or any(command.offered() for command in commands)
+            is_offered = not commands or any(self.actions[command.name].isVisible() for command in commands)
             self.submenus[branch.name].menuAction().setVisible(is_offered)
 
     def _list_recent(self) -> None:

@@ -20,8 +20,8 @@ from mcviz.gui.menus import Menus
 from mcviz.gui.models.arrangement import Page
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.pace import Pace
+from mcviz.gui.panels.bars.notice_bar import NoticeBar
 from mcviz.gui.panels.base import Panel
-from mcviz.gui.panels.notice_bar import NoticeBar
 from mcviz.gui.session import Session
 from mcviz.gui.settings import save_settings
 from mcviz.gui.styling import palette, stylesheet

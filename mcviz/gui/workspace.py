@@ -4,21 +4,21 @@ from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from mcviz.gui.models.arrangement import Page
+from mcviz.gui.panels.bars.lesson_bar import LessonBar
+from mcviz.gui.panels.bars.timeline import Timeline
+from mcviz.gui.panels.bars.toolbar import Toolbar
 from mcviz.gui.panels.base import Actions, Panel
-from mcviz.gui.panels.book_panel import BookPanel
-from mcviz.gui.panels.comparison_panel import ComparisonPanel
-from mcviz.gui.panels.curves_panel import CurvesPanel
-from mcviz.gui.panels.episode_panel import EpisodePanel
-from mcviz.gui.panels.inspector_panel import InspectorPanel
-from mcviz.gui.panels.lesson_bar import LessonBar
-from mcviz.gui.panels.line_up_panel import LineUpPanel
-from mcviz.gui.panels.maps_panel import MapsPanel
-from mcviz.gui.panels.report_panel import ReportPanel
-from mcviz.gui.panels.setup_panel import SetupPanel
-from mcviz.gui.panels.surfaces_panel import SurfacesPanel
-from mcviz.gui.panels.timeline import Timeline
-from mcviz.gui.panels.toolbar import Toolbar
-from mcviz.gui.panels.update_panel import UpdatePanel
+from mcviz.gui.panels.learn_page.curves_panel import CurvesPanel
+from mcviz.gui.panels.learn_page.episode_panel import EpisodePanel
+from mcviz.gui.panels.learn_page.inspector_panel import InspectorPanel
+from mcviz.gui.panels.learn_page.maps_panel import MapsPanel
+from mcviz.gui.panels.learn_page.report_panel import ReportPanel
+from mcviz.gui.panels.learn_page.setup_panel import SetupPanel
+from mcviz.gui.panels.learn_page.surfaces_panel import SurfacesPanel
+from mcviz.gui.panels.learn_page.update_panel import UpdatePanel
+from mcviz.gui.panels.study_pages.book_panel import BookPanel
+from mcviz.gui.panels.study_pages.comparison_panel import ComparisonPanel
+from mcviz.gui.panels.study_pages.line_up_panel import LineUpPanel
 from mcviz.gui.widgets.small import column
 from mcviz.gui.window_model import Model
 from mcviz.tasks.views import SurfaceMode

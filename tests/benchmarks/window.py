@@ -21,7 +21,7 @@ UNTIL_PAINTED = """
 import os
 from mcviz.render.application import application
 application()
-from mcviz.gui.panels.timeline import Track
+from mcviz.gui.panels.bars.timeline import Track
 Track.paintEvent = lambda *_: os._exit(0)
 from mcviz.cli import main
 main()

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QListWidget
 import mcviz
 from mcviz.gui import dialogs
 from mcviz.gui.control import keeper
-from mcviz.gui.panels import notice_bar
+from mcviz.gui.panels.bars import notice_bar
 from mcviz.runs.storage import shelf
 from tests.gui.driver import rest
 from tests.gui.sight import find, pixels, prose, words

@@ -126,7 +126,7 @@ def test_the_run_outlives_a_real_x_server():
 
 
 @pytest.mark.parametrize(
-    "painter", ["render.blackjack.surface.SurfaceDrawing._draw_box", "gui.panels.timeline.Track.x_of"]
+    "painter", ["render.blackjack.surface.SurfaceDrawing._draw_box", "gui.panels.bars.timeline.Track.x_of"]
 )
 def test_an_error_while_painting_crashes_nothing(painter):
     action = (

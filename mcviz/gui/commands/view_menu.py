@@ -7,10 +7,10 @@ from functools import partial
 from mcviz.gui.commands.base import PANEL_TITLES, Command, Entries, Host, Submenu, has_panel
 from mcviz.gui.models.arrangement import Page
 from mcviz.gui.models.viewpoint import ComparisonMode
-from mcviz.gui.panels.book_panel import label_of
-from mcviz.gui.panels.comparison_panel import COMPARISON_MODES
-from mcviz.gui.panels.maps_panel import MAP_MODES
-from mcviz.gui.panels.surfaces_panel import SURFACE_MODES
+from mcviz.gui.panels.learn_page.maps_panel import MAP_MODES
+from mcviz.gui.panels.learn_page.surfaces_panel import SURFACE_MODES
+from mcviz.gui.panels.study_pages.book_panel import label_of
+from mcviz.gui.panels.study_pages.comparison_panel import COMPARISON_MODES
 from mcviz.gui.window_model import Model
 from mcviz.render.look import Camera
 from mcviz.render.theme import Shade

@@ -71,7 +71,7 @@ def value_error(table: Submission, target: Fit) -> float:
     """As for a run: root mean square over the states in reach, of V for a fixed policy; no estimate is 0."""
     errors = np.nan_to_num(learned_values(table)) - target.exact(table.kind)
     if table.kind is Holding.Q and (target.policy or is_one_sided(table)):
-        errors = (errors * np.stack([1 - target.solution.policy, target.solution.policy], axis=1)).sum(axis=1)
+        errors = (errors * target.solution.chances).sum(axis=1)
     elif table.kind is Holding.Q and np.isnan(learned_values(table)[_HARD_21, HIT]).all():
         errors[_HARD_21, HIT] = np.nan  # No deal gives hard 21, so dealt starts never hit there.
     return float(np.sqrt(np.nanmean(errors[table.in_reach] ** 2)))

@@ -57,12 +57,9 @@ class NoticeBar(QFrame):
         self.raise_()
 
     def _refresh(self, aspects: Aspect) -> None:
-        model = self._model
-        notice = (
-            model.messages.notice
-            if model.messages.notice and model.messages.notice.error
-            else model.messages.busy or model.messages.notice
-        )
+        notice, busy = self._model.messages.notice, self._model.messages.busy
+        if busy and not (notice and notice.error):
+            notice = busy
         if notice is not self._shown:
             self._timer.stop()
             self._shown = notice

@@ -1,0 +1,1 @@
+"""The panels of the Learn page, which show a run or a table."""

@@ -1,0 +1,1 @@
+"""The panels of the pages for the book's figures and for comparisons."""
