@@ -3,9 +3,21 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train
+    from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train, verify
 
-__all__ = ["INDEX", "STATES", "InputError", "Run", "check", "compare", "load", "show", "solve", "train"]
+__all__ = [
+    "INDEX",
+    "STATES",
+    "InputError",
+    "Run",
+    "check",
+    "compare",
+    "load",
+    "show",
+    "solve",
+    "train",
+    "verify",
+]
 
 
 def show(

@@ -12,6 +12,8 @@ from mcviz.common.counts import parse_count
 from mcviz.common.errors import InputError, require_callable
 from mcviz.common.files import PathLike, as_path, printable
 from mcviz.common.parallel import thread_pool
+from mcviz.homework.audit.assignment import USUAL_EPISODES, Assignment, checked_assignment, tabulated
+from mcviz.homework.audit.verdict import Verdict
 from mcviz.homework.grader import grade
 from mcviz.homework.report import Report
 from mcviz.homework.submission import policy_from, read_table
@@ -27,7 +29,7 @@ from mcviz.runs.validation import make_setup, number_from, task_from
 from mcviz.tasks.blackjack.states import INDEX, STATES
 from mcviz.tasks.values import Solution
 
-__all__ = ["INDEX", "STATES", "InputError", "Run", "check", "compare", "load", "solve", "train"]
+__all__ = ["INDEX", "STATES", "InputError", "Run", "check", "compare", "load", "solve", "train", "verify"]
 
 DEFAULT_EPISODES = 500_000
 Count = int | float | str
@@ -92,6 +94,31 @@ def check(
 ) -> Report:
     """Grade a table of Q-values, state values or actions: a dict, an array, or a file's path."""
     return grade(read_table(table, layout), rules, gamma)
+
+
+def verify(
+    function: Callable[..., object], method: str, episodes: Count = USUAL_EPISODES, **options: object
+) -> Verdict:
+    """Run your own ``function(env, episodes)``, and hold its table and its actions against the method.
+
+    The options of ``train`` that are given are enforced; γ, α and ε are otherwise inferred.
+    """
+    from mcviz.homework.verification.verifier import verify_function  # It loads Gymnasium.
+
+    if not callable(function):
+        raise InputError(
+            f"verify takes your function itself, as in verify(mc_control, 'on-policy'); not {function!r:.80}."
+        )
+    return verify_function(function, assignment_from(method, episodes, **options))
+
+
+def assignment_from(method: object, episodes: Count, **options: object) -> Assignment:
+    """A policy may also be a function of the state."""
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in _POLICY_OPTIONS:
+        if callable(policy := given.get(name)):
+            given[name] = tabulated(name, policy)
+    return checked_assignment(setup_from(method, **given), frozenset(given), parse_count(episodes))
 
 
 def setup_from(method: object, **options: object) -> Setup:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from mcviz.render.base import Drawing
 from mcviz.render.ink import LEFT, Writer, paragraph, pen, rounded, size_to_fit, translucent
 from mcviz.render.text_table import draw_table
-from mcviz.teaching.figures.reel import CodeBox, Verdicts
+from mcviz.teaching.figures.reel import CodeBox, Appraisal
 
 
 class CodeBoxDrawing(Drawing[CodeBox]):
@@ -51,7 +51,7 @@ class CodeBoxDrawing(Drawing[CodeBox]):
         draw_table(painter, area, self.theme, size, plot.header, rows, left_aligned=2, lit_row=lit)
 
 
-class VerdictsDrawing(Drawing[Verdicts]):
+class AppraisalDrawing(Drawing[Appraisal]):
     typical_size = CodeBoxDrawing.typical_size
 
     def draw(self, painter: QPainter, area: QRectF) -> None:

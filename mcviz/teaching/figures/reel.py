@@ -58,7 +58,7 @@ class CodeBox(Plot):
 
 
 @dataclass(frozen=True, eq=False)
-class Verdicts(Plot):
+class Appraisal(Plot):
     """A table of text under a sentence."""
 
     text: str
@@ -104,10 +104,10 @@ def is_learning(subject: Subject, reel: Reel) -> bool:
     return subject.learns_by is not None and not reel.practising
 
 
-def explanation(subject: Subject, reel: Reel) -> CodeBox | Verdicts:
+def explanation(subject: Subject, reel: Reel) -> CodeBox | Appraisal:
     setup, frame = subject.learns_by, reel.frame
     if setup is None or not is_learning(subject, reel):
-        return _verdicts(subject, reel)
+        return _appraisal(subject, reel)
     lines = pseudocode(setup)
     if frame is None or reel.replay is None:
         return CodeBox(lines, None, setup.method.summary)
@@ -159,7 +159,7 @@ def _before(cell: Cell) -> str:
     return f"({signed(cell.value)})" if cell.value else NO_VALUE
 
 
-def _verdicts(subject: Subject, reel: Reel) -> Verdicts:
+def _appraisal(subject: Subject, reel: Reel) -> Appraisal:
     task, known = subject.task, subject.estimates
     optimal = task.best(subject.gamma)
     rows = []
@@ -179,9 +179,9 @@ def _verdicts(subject: Subject, reel: Reel) -> Verdicts:
     header = ["state", "you" if reel.practising else "played", subject.player, "optimal", "cost"]
     if not reel.practising:
         text = f"Each choice of the {subject.player}, beside the optimal one and what any difference costs."
-        return Verdicts(text, header, rows)
+        return Appraisal(text, header, rows)
     text = f"Each choice reveals what the {subject.player} and the exact solution would do."
-    return Verdicts(f"{_prompt(task, reel)} {text} The run is not touched.", header, rows)
+    return Appraisal(f"{_prompt(task, reel)} {text} The run is not touched.", header, rows)
 
 
 def _prompt(task: Task, reel: Reel) -> str:

@@ -1,0 +1,86 @@
+"""What someone's code is meant to do."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mcviz.common.arrays import Floats
+from mcviz.common.errors import InputError
+from mcviz.engine.tables import V_COLUMN
+from mcviz.methods.base import Method
+from mcviz.runs.options import EPSILON_GREEDY
+from mcviz.runs.policies import CustomPolicy, custom_policy
+from mcviz.runs.setup import Setup
+from mcviz.tasks.blackjack.blackjack_task import Blackjack
+from mcviz.tasks.blackjack.states import HIT, STATE_COUNT, STATES, STICK, both_ways
+
+USUAL_EPISODES = 4000
+FEWEST_EPISODES = 200
+MOST_EPISODES = 100_000
+Q_COLUMNS, V_COLUMNS = (STICK, HIT), (V_COLUMN,)
+
+
+@dataclass(frozen=True)
+class Assignment:
+    setup: Setup
+    given: frozenset[str]
+    """The options that were named, and so are enforced."""
+    episodes: int = USUAL_EPISODES
+
+    @property
+    def method(self) -> Method:
+        return self.setup.method
+
+    @property
+    def answers(self) -> list[tuple[int, ...]]:
+        """The columns of each kind of table that it may return."""
+        if self.method.controls:
+            return [Q_COLUMNS]
+        return [V_COLUMNS, Q_COLUMNS] if self.method.learns_q else [V_COLUMNS]
+
+    @property
+    def plays_epsilon_greedily(self) -> bool:
+        return self.setup.epsilon is not None
+
+    @property
+    def weighs_by_epsilon(self) -> bool:
+        """Whether ε is part of its arithmetic, and not only of its choices."""
+        return self.setup.behaviour == EPSILON_GREEDY
+
+    @cached_property
+    def target(self) -> Floats:
+        return self.setup.first_policy()
+
+    @cached_property
+    def own_behaviour(self) -> Floats | None:
+        return self.setup.own_behaviour()
+
+
+def checked_assignment(setup: Setup, given: frozenset[str], episodes: int) -> Assignment:
+    if setup.task.name != Blackjack.name:
+        raise InputError(f"Only code for Blackjack can be verified: Gymnasium has no {setup.task} task.")
+    if not FEWEST_EPISODES <= episodes <= MOST_EPISODES:
+        raise InputError(
+            f"To verify, episodes must be from {FEWEST_EPISODES} to {MOST_EPISODES:,}; not {episodes:,}. "
+            "The comparison is exact, so a few thousand are enough."
+        )
+    return Assignment(setup, given, episodes)
+
+
+def tabulated(option: str, policy: Callable[[tuple[int, ...]], object]) -> CustomPolicy:
+    """From a function that gives a state's action, or both actions' chances."""
+    try:
+        answers, again = (np.array([policy(tuple(state)) for state in STATES], float) for _ in range(2))
+    except Exception as error:
+        raise InputError(
+            f"{option} must take a state such as (13, 2, 0), but raised {error!r:.80}."
+        ) from error
+    if answers.shape not in ((STATE_COUNT,), (STATE_COUNT, 2)) or (answers != again).any():
+        raise InputError(
+            f"{option} must give each state's action, 0 or 1; or if it draws at random, the chances of both."
+        )
+    name = getattr(policy, "__name__", "")
+    chances = both_ways(answers) if answers.ndim == 1 else answers
+    return custom_policy(name if name.isidentifier() else f"the {option} given", chances)

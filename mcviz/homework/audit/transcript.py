@@ -1,0 +1,85 @@
+"""What was observed of someone's program: its hands, and its table at certain moments."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from math import isfinite
+from typing import NamedTuple
+
+import numpy as np
+
+from mcviz.engine.tables import V_COLUMN
+from mcviz.tasks.blackjack.states import STATE_COUNT, STATES
+
+OUTSIDE = STATE_COUNT
+"""Stands for every observation that is not one of the game's states, such as a bust."""
+
+Sighting = dict[tuple[int, int], float]
+"""Some of the table's values, by state and column. NaN where it has no entry."""
+
+
+class Turn(NamedTuple):
+    state: int
+    action: int
+    reward: float
+    observed: int
+    """What the environment showed next. After a stick, that is the same state again."""
+
+
+@dataclass
+class PlayedHand:
+    number: int
+    """From 1."""
+    turns: list[Turn] = field(default_factory=list)
+    player_cards: list[int] = field(default_factory=list)
+    dealer_cards: list[int] = field(default_factory=list)
+    then: Sighting = field(default_factory=dict)
+    """The table once this hand had been learned from, if it could be watched."""
+
+
+@dataclass(frozen=True, eq=False)
+class Transcript:
+    hands: list[PlayedHand]
+    columns: tuple[int, ...]
+    """Those that the table has: each action's Q, or V."""
+    final: Sighting
+    opening: Sighting = field(default_factory=dict)
+    watched: bool = False
+
+    def place_of(self, turn: Turn) -> tuple[int, int]:
+        return turn.state, V_COLUMN if V_COLUMN in self.columns else turn.action
+
+    @cached_property
+    def precision(self) -> "Precision":
+        values = np.array([value for value in self.final.values() if isfinite(value)] or [0.0])
+        largest = float(abs(values).max())
+        is_float32 = largest < 1e30 and bool((values.astype(np.float32) == values).all())
+        return Precision(min(largest, 1.0), 2e-7 * largest if is_float32 else 1e-15 * min(largest, 1e9))
+
+    def excerpt(self) -> "Transcript":
+        """A small part that can be audited alone: hands with other dealer's cards share no state."""
+        cards = [hand.dealer_cards[0] for hand in self.hands]
+        card = min(sorted(set(cards)), key=cards.count)
+
+        def part(sighting: Sighting) -> Sighting:
+            return {place: value for place, value in sighting.items() if STATES[place[0]].dealer_card == card}
+
+        hands = [replace(hand, then=part(hand.then)) for hand in self.hands if hand.dealer_cards[0] == card]
+        if self.watched:
+            excerpt = replace(self, hands=hands[:_WATCHED_EXCERPT], opening=part(self.opening), final={})
+        else:
+            excerpt = replace(self, hands=hands, final=part(self.final))
+        vars(excerpt)["precision"] = self.precision
+        return excerpt
+
+
+_WATCHED_EXCERPT = 80
+
+
+class Precision(NamedTuple):
+    """How closely two right programs agree. Sums in 32 bits must pass, and small steps must still show."""
+
+    typical: float
+    floor: float
+
+    def agree(self, first: float, second: float) -> bool:
+        return abs(first - second) <= 5e-6 * max(abs(first), self.typical) + self.floor + 1e-12

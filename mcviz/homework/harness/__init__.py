@@ -1,0 +1,1 @@
+"""Running someone's code, and observing what it does. Only ``verify`` comes here."""

@@ -1,0 +1,85 @@
+"""One table that someone's function returns, and the further runs that can be made to study it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import isnan
+
+from mcviz.homework.audit.account import Account
+from mcviz.homework.audit.assignment import Assignment
+from mcviz.homework.audit.inference import Inquiry
+from mcviz.homework.audit.shadow import Shadow
+from mcviz.homework.audit.transcript import Transcript
+from mcviz.homework.harness.calls import Call
+from mcviz.homework.harness.live_table import LiveTable, find_live_table
+from mcviz.homework.harness.recorded_env import RecordedBlackjack
+from mcviz.homework.harness.returned import Candidate
+from mcviz.homework.harness.trials import Trial, run_trial
+
+
+@dataclass(eq=False)
+class Specimen:
+    call: Call
+    assignment: Assignment
+    trial: Trial
+    candidate: Candidate
+    spare_hands_count: bool
+    """Whether it learns from any hands beyond those asked for, or only measures its policy in them."""
+
+    def __post_init__(self) -> None:
+        # Now, since another call may change a table that it keeps outside the function.
+        self.first = Inquiry(self.assignment, self._transcript(self.trial))
+
+    @cached_property
+    def live(self) -> LiveTable | None:
+        return find_live_table(self.trial.frames, self.first.transcript.final, self.candidate.indexing)
+
+    @cached_property
+    def remembers(self) -> bool:
+        """Whether a call goes on from where the last one ended."""
+        _ = self.live  # It must be found before anything can change it.
+        final, again = self.first.transcript.final, self.rerun(1, seed=1)
+        learned = [place for place, visits in self.first.visits.items() if visits > 2 and place in final]
+        kept = {final[place] for place in learned if again and again.final[place] == final[place]}
+        return len(kept) > 10
+
+    @cached_property
+    def watched(self) -> Inquiry | None:
+        """Of a second run, with the table looked at after every hand."""
+        transcript = self.rerun(self.assignment.episodes, watch=True) if self.live else None
+        return Inquiry(self.assignment, transcript) if transcript and _learns_as_it_goes(transcript) else None
+
+    def rerun(
+        self,
+        episodes: int,
+        *,
+        watch: bool = False,
+        seed: int = 0,
+        start: int | None = None,
+        game: type[RecordedBlackjack] = RecordedBlackjack,
+        call: Call | None = None,
+    ) -> Transcript | None:
+        """None if that goes wrong, as a very short run may."""
+        live = self.live if watch else None
+        trial = run_trial(
+            call or self.call, self.assignment, episodes, seed=seed, start=start, game=game, live=live
+        )
+        return None if trial.error or not trial.hands else self._transcript(trial, watched=live is not None)
+
+    def follow(self, account: Account, transcript: Transcript) -> Shadow:
+        return Shadow(self.assignment, account, transcript).go_through()
+
+    def _transcript(self, trial: Trial, watched: bool = False) -> Transcript:
+        hands = trial.hands if self.spare_hands_count else trial.hands[: trial.asked]
+        final = self.candidate.sighting(trial.result)
+        return Transcript(hands, self.candidate.indexing.columns, final, trial.opening, watched)
+
+
+def _learns_as_it_goes(transcript: Transcript) -> bool:
+    """A table that is filled in only at the end, or now and then, says nothing about a single update."""
+    seen, changes = dict(transcript.opening), 0
+    for hand in transcript.hands:
+        changes += any(
+            not isnan(value) and value != seen.get(place, value) for place, value in hand.then.items()
+        )
+        seen |= hand.then
+    return changes == 0 or changes > len(transcript.hands) / 5
