@@ -45,23 +45,14 @@ def _among(mistakes: list[Mistake], inquiry: Inquiry, fit: bool) -> Culprit | No
         for slip in mistake.slips:
             accounts = [] if fit else [replace(inquiry.nearest, slip=slip)]
             for account in dict.fromkeys([*inquiry.accounts(slip, fit), *accounts]):
-                if _explains(inquiry, account):
+                if inquiry.explains(account):
                     return Culprit(Fault(mistake.code, mistake.cause), replace(account, slip=NO_SLIP))
     return None
 
 
-def _explains(inquiry: Inquiry, account: Account) -> bool:
-    """Agreeing is not enough, since an account that knows no value agrees with anything."""
-    shadow = inquiry.confirm(account)
-    if shadow is None:
-        return False
-    starts_are_known = not isnan(account.start) or bool(inquiry.transcript.opening)
-    return shadow.tally.is_telling or (starts_are_known and not shadow.tally.unchecked)
-
-
 def _other_options(inquiry: Inquiry) -> Culprit | None:
     """The method is right, but under options that the assignment does not allow."""
-    theirs = next((each for each in inquiry.accounts(as_given=False) if _explains(inquiry, each)), None)
+    theirs = next(filter(inquiry.explains, inquiry.accounts(as_given=False)), None)
     if theirs is None:
         return None
     given, usual = inquiry.assignment.given, assigned(inquiry.assignment, theirs.start)

@@ -76,7 +76,7 @@ class Detours:
 def judge_given_epsilon(choices: list[Choice], epsilon: float, decay_rate: float, rerun: Rerun) -> Verdict:
     detours = Detours(choices)
     chances = detours.chances(epsilon, decay_rate)
-    if epsilon and (lopsided := _lopsided(detours)):
+    if epsilon and (lopsided := _lopsided(detours)) is not None:
         return lopsided
     for where, half in {"": slice(None), **detours.halves()}.items():
         if odds_against(detours.taken[half], chances[half]) > BEYOND_DOUBT:
@@ -101,7 +101,7 @@ def judge_any_epsilon(choices: list[Choice], rerun: Rerun) -> Verdict:
     detours = Detours(choices)
     if not detours.taken.any():
         return _explores_at_all(len(choices), rerun)
-    if lopsided := _lopsided(detours):
+    if (lopsided := _lopsided(detours)) is not None:
         return lopsided
     note = f"Inferred: ε is about {detours.epsilon:.2g}, since it took the worse action in {detours}."
     if abs(detours.fall) > 4:

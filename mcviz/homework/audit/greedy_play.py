@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,6 +53,27 @@ def ignores_its_table(choices: list[Choice]) -> Verdict | None:
     return failure(NEVER_IMPROVES, summary, example)
 
 
+def lags_behind(choices: list[Choice]) -> Verdict | None:
+    """The same test, on the choices just after the better action has changed."""
+    last_greedy: dict[int, int | None] = {}
+    fresh = []
+    for choice in choices:
+        if choice.greedy is not None and last_greedy.get(choice.state) == 1 - choice.greedy:
+            fresh.append(choice)
+        last_greedy[choice.state] = choice.greedy
+    strays = [choice for choice in fresh if choice.action != choice.greedy]
+    if odds_of_more([choice.action != choice.greedy for choice in fresh], 0.5) < BEYOND_DOUBT:
+        return None
+    return failure(
+        Fault(
+            "policy-lags", "The policy should be made greedy in Q after each update, and from the new values."
+        ),
+        f"The updates are right, but just after the better action had changed, it took the old one in "
+        f"{len(strays):,} of {len(fresh):,} choices.",
+        [_exhibit(strays[0])],
+    )
+
+
 def judge_exploring_starts(assignment: Assignment, choices: list[Choice]) -> Verdict:
     openings = list({choice.hand.number: choice for choice in reversed(choices)}.values())[::-1]
     repeats = [choice.action == habit for choice, habit in _with_habits(openings) if habit is not None]
@@ -75,14 +97,14 @@ def judge_exploring_starts(assignment: Assignment, choices: list[Choice]) -> Ver
         )
     first = {id(choice) for choice in openings}
     later = [choice for choice in choices if id(choice) not in first]
-    return _not_greedy(later) or Verdict(True, "", notes=[f"Its starts are {opening}."])
+    return replace(_judge_greedy(later), notes=[f"Its starts are {opening}."])
 
 
-def _not_greedy(choices: list[Choice]) -> Verdict | None:
+def _judge_greedy(choices: list[Choice]) -> Verdict:
     clear = [choice for choice in choices if choice.greedy is not None]
     strays = [choice for choice in clear if choice.action != choice.greedy]
     if not strays:
-        return None
+        return Verdict(True, "")
     if len(strays) == len(clear):
         fault = ARGMIN
     elif len({(choice.state, choice.action) for choice in choices}) == len({each.state for each in choices}):

@@ -126,6 +126,10 @@ def _exit_by(policy: Callable[[int], int]) -> Slip:
     return _result(Act.TEST_GREEDY, lambda way, _: way.step.action == policy(STATES[way.step.state][0]))
 
 
+def _update_if_greedy(nudge: Nudge) -> float:
+    return nudge.right if nudge.way.is_greedy(before_update=True) else nudge.undone()
+
+
 def _was_updated(way: Way, _: float) -> bool:
     cell = way[way.step.state, way.step.action]
     return cell.belief.N < cell.N
@@ -193,6 +197,12 @@ MISTAKES = (
         (_only_if(lambda way: way.t == 0),),
     ),
     Mistake(
+        "first-state-skipped",
+        "The first step of each hand is never learned from, as when a backward range stops at 1 instead of 0.",
+        _any_method,
+        (_only_if(lambda way: way.t > 0),),
+    ),
+    Mistake(
         "both-actions-updated",
         "The update changes both actions' values, as when Q[s] is written in place of Q[s][a].",
         _has_q,
@@ -235,7 +245,16 @@ MISTAKES = (
         "no-early-exit",
         "The backward pass goes on past an action that is not greedy, where it should leave the loop.",
         _off_policy_control,
-        (_result(Act.TEST_GREEDY, lambda *_: True),),
+        (
+            _result(Act.TEST_GREEDY, lambda *_: True),
+            # With continue in place of break.
+            Slip(
+                results={
+                    Act.TEST_GREEDY: lambda *_: True,
+                    Act.RATIO: lambda way, W: W if way.is_greedy() else way.W,
+                }
+            ),
+        ),
     ),
     Mistake(
         "exit-inverted",
@@ -250,9 +269,10 @@ MISTAKES = (
         "never learns from its return.",
         _off_policy_control,
         (
+            Slip(results={Act.TEST_GREEDY: _was_updated}, update=_update_if_greedy),
             Slip(
-                results={Act.TEST_GREEDY: _was_updated},
-                update=lambda nudge: nudge.right if nudge.way.is_greedy(True) else nudge.undone(),
+                results={Act.TEST_GREEDY: lambda way, _: _was_updated(way, _) and way.is_greedy()},
+                update=_update_if_greedy,
             ),
         ),
     ),
@@ -270,7 +290,7 @@ MISTAKES = (
         "exit-by-old-policy",
         "The action is compared with the policy as it was before the update; improve the policy first.",
         _off_policy_control,
-        (_result(Act.TEST_GREEDY, lambda way, _: way.is_greedy(True)),),
+        (_result(Act.TEST_GREEDY, lambda way, _: way.is_greedy(before_update=True)),),
     ),
     Mistake(
         "ratio-inverted",
@@ -312,6 +332,12 @@ MISTAKES = (
             Slip(update=lambda nudge: nudge.moved_by(nudge.weight / nudge.cell.N)),
             Slip(update=lambda nudge: nudge.cell.total / nudge.cell.N),
         ),
+    ),
+    Mistake(
+        "zero-weights-not-counted",
+        "The loop is left when W reaches 0, but ordinary sampling must still count those visits, as 0.",
+        _off_policy_prediction,
+        (_only_if(lambda way: way.W != 0),),
     ),
     Mistake(
         "chance-worked-out-late",

@@ -14,7 +14,7 @@ from mcviz.engine.lockstep import learn_afterwards
 from mcviz.engine.showing import AUDIENCE, Act
 from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.assignment import Q_COLUMNS, Assignment
-from mcviz.homework.audit.slips import SlippingCell
+from mcviz.homework.audit.slips import NO_SLIP, SlippingCell
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand, Sighting, Transcript, Turn
 from mcviz.homework.audit.ways import Belief, Forks, Scratch, StateView, Way
 from mcviz.tasks.blackjack.states import HIT, INDEX, STATES, STICK
@@ -74,6 +74,7 @@ class Shadow:
         self._precision, self._agent = transcript.precision, _agent_for(assignment, account)
         self._forgets_start = not (account.alpha or self.method.bootstraps)
 
+    @np.errstate(all="ignore")
     def go_through(self, stop_if_wrong: bool = True) -> "Shadow":
         for _ in self.hand_by_hand():
             if stop_if_wrong and self.tally.wrong:
@@ -117,7 +118,7 @@ class Shadow:
         turns, retell = self.turns_of(hand), self.account.slip.retell
         if not turns:
             return
-        if self.method.controls:
+        if self.method.controls and self.account.slip is NO_SLIP:
             self.choices += [self._choice(hand, t, turn) for t, turn in enumerate(turns)]
         turns = retell(turns) if retell else turns
         chances = [self.chances_of(turn, hand.number) for turn in turns]
@@ -137,11 +138,11 @@ class Shadow:
         tally, agree = self.tally, self._precision.agree
         for place, got in sighting.items():
             beliefs = self.beliefs[place]
-            if not isfinite(got) and not any(belief.N for belief in beliefs):
+            if not isfinite(got) and not all(belief.N for belief in beliefs):
                 tally.gaps.append(0.0)
                 continue
             number = 0.0 if isnan(got) else got  # An entry that is left out can only stand for 0.
-            nearest = min(beliefs, key=lambda belief: abs(belief.value - number))
+            nearest = min(beliefs, key=lambda each: abs(each.value - number)) if beliefs[1:] else beliefs[0]
             tally.gaps.append(nearest.value - number)
             if isnan(nearest.value):
                 tally.unchecked += nearest.N != 0
@@ -209,6 +210,9 @@ class Shadow:
         return Scratch(belief, self._forgets_start)
 
     def _take_in(self, ways: list[Way]) -> None:
+        if len(ways) == 1:
+            self.beliefs |= {place: [cell.outcome()] for place, cell in ways[0].items()}
+            return
         for place in {place for way in ways for place in way}:
             outcomes = [way[place].outcome() for way in ways if place in way]
             if len(outcomes) < len(ways):

@@ -71,18 +71,20 @@ class SlippingCell(Scratch):
 
     def __init__(self, belief: Belief, forgets_start: bool, way: Way, slip: Callable[[Nudge], float]) -> None:
         super().__init__(belief, forgets_start)
-        self._way, self._slip, self._old = way, slip, belief
+        self._way, self._slip, self._old, self._value = way, slip, belief, self._first
 
-    def __setattr__(self, name: str, number: float) -> None:
-        if name == "value":
-            nudge = Nudge(self._way, self, self._old, number)
-            self.total += nudge.weight * nudge.sample
-            self.overwrite(self._slip(nudge))
-        else:
-            vars(self)[name] = number
+    @property
+    def value(self) -> float:
+        return self._value
+
+    @value.setter
+    def value(self, right: float) -> None:
+        nudge = Nudge(self._way, self, self._old, right)
+        self.total += nudge.weight * nudge.sample
+        self.overwrite(self._slip(nudge))
 
     def overwrite(self, value: float) -> None:
-        vars(self)["value"] = value
+        self._value = value
         self._old = self.outcome()
 
     def tally(self, way: Way) -> float:

@@ -1,5 +1,6 @@
 """What was observed of someone's program: its hands, and its table at certain moments."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isfinite
@@ -42,6 +43,7 @@ class Transcript:
     columns: tuple[int, ...]
     """Those that the table has: each action's Q, or V."""
     final: Sighting
+    precision: "Precision"
     opening: Sighting = field(default_factory=dict)
     watched: bool = False
 
@@ -49,11 +51,8 @@ class Transcript:
         return turn.state, V_COLUMN if V_COLUMN in self.columns else turn.action
 
     @cached_property
-    def precision(self) -> "Precision":
-        values = np.array([value for value in self.final.values() if isfinite(value)] or [0.0])
-        largest = float(abs(values).max())
-        is_float32 = largest < 1e30 and bool((values.astype(np.float32) == values).all())
-        return Precision(min(largest, 1.0), 2e-7 * largest if is_float32 else 1e-15 * min(largest, 1e9))
+    def visits(self) -> Counter[tuple[int, int]]:
+        return Counter(self.place_of(turn) for hand in self.hands for turn in hand.turns)
 
     def excerpt(self) -> "Transcript":
         """A small part that can be audited alone: hands with other dealer's cards share no state."""
@@ -64,15 +63,10 @@ class Transcript:
             return {place: value for place, value in sighting.items() if STATES[place[0]].dealer_card == card}
 
         hands = [replace(hand, then=part(hand.then)) for hand in self.hands if hand.dealer_cards[0] == card]
-        if self.watched:
-            excerpt = replace(self, hands=hands[:_WATCHED_EXCERPT], opening=part(self.opening), final={})
-        else:
-            excerpt = replace(self, hands=hands, final=part(self.final))
-        vars(excerpt)["precision"] = self.precision
-        return excerpt
+        return replace(self, hands=hands, opening=part(self.opening), final=part(self.final))
 
-
-_WATCHED_EXCERPT = 80
+    def first(self, hands: int) -> "Transcript":
+        return replace(self, hands=self.hands[:hands], final={})
 
 
 class Precision(NamedTuple):
@@ -82,4 +76,11 @@ class Precision(NamedTuple):
     floor: float
 
     def agree(self, first: float, second: float) -> bool:
-        return abs(first - second) <= 5e-6 * max(abs(first), self.typical) + self.floor + 1e-12
+        return abs(first - second) <= 5e-6 * max(abs(first), self.typical) + self.floor
+
+
+def precision_of(table: Sighting) -> Precision:
+    values = np.array([value for value in table.values() if isfinite(value)] or [0.0])
+    largest = min(float(abs(values).max()), 1e9)
+    is_float32 = bool((values.clip(-largest, largest).astype(np.float32) == values).all())
+    return Precision(min(largest, 1.0), (2e-7 * min(largest, 1e3) if is_float32 else 1e-15 * largest) + 1e-12)

@@ -48,6 +48,10 @@ class Verdict:
     def word(self) -> str:
         return {True: "Passed", False: "Failed", None: "Cannot tell"}[self.passed]
 
+    def __bool__(self) -> bool:
+        """So that ``assert mcviz.verify(...)`` needs a pass."""
+        return self.passed is True
+
     def as_json(self) -> dict[str, object]:
         return {
             "passed": self.passed,

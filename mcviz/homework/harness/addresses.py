@@ -17,6 +17,7 @@ Route = tuple[object, ...]
 """The keys and indices that lead to one number."""
 _MOST_NUMBERS = 20_000
 _DEEPEST = 5
+_LONGEST_AXIS = 40
 _WORDS = {"false": 0, "true": 1, "stick": 0, "stand": 0, "hit": 1}
 
 
@@ -78,6 +79,8 @@ def _leaves(item: object, route: Route) -> Iterator[tuple[Route, float]]:
         for key, inner in list(item.items()):
             yield from _leaves(inner, (*route, key))
     elif isinstance(item, list | tuple) or (isinstance(item, np.ndarray) and item.ndim):
+        if len(item) > (_LONGEST_AXIS if route else _MOST_NUMBERS // 10):
+            raise ValueError  # Such as a list of returns.
         for index, inner in enumerate(item):
             yield from _leaves(inner, (*route, index))
     elif item is None or isinstance(item, Real | np.ndarray | np.bool_):

@@ -58,6 +58,11 @@ def indexings(table: Addressed, columns: tuple[int, ...]) -> Iterator[Indexing]:
         yield from _flattened(table, columns)
 
 
+def by_observation(columns: tuple[int, ...]) -> Indexing:
+    shape = (32, 11, 2, 2) if len(columns) > 1 else (32, 11, 2)
+    return next(indexings(Addressed(np.zeros(shape), (), is_array=False), columns))
+
+
 def _indexing(columns: tuple[int, ...], parts: tuple[tuple[str, Ints], ...], is_in_order: bool) -> Indexing:
     words = ", ".join(name for name, _ in parts)
     addresses = np.array([np.broadcast_to(part, (STATE_COUNT, len(columns))) for _, part in parts])

@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 import gymnasium
+import numpy as np
 from gymnasium.envs.toy_text.blackjack import BlackjackEnv
 
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand, Turn
 from mcviz.homework.audit.verdict import Fault
-from mcviz.tasks.blackjack.rules import Rules, cards_for
+from mcviz.tasks.blackjack.rules import DECK, Rules, cards_for
 from mcviz.tasks.blackjack.states import HIT, INDEX, STATES, State
 
 Observation = tuple[int, int, int]
@@ -22,6 +23,15 @@ class Halt(BaseException):
 
     def __init__(self, what: str, fault: Fault | None = None) -> None:
         self.what, self.fault = what, fault
+
+
+class _QuickDraws(np.random.Generator):
+    """Draws the same cards. NumPy's ``choice`` spends most of a hand's time turning the deck into an array."""
+
+    def choice(self, options: Any, *more: Any, **named: Any) -> Any:  # type: ignore[override]
+        if more or named or not isinstance(options, list | tuple):
+            return super().choice(options, *more, **named)
+        return options[self.integers(len(options))]
 
 
 class RecordedBlackjack(BlackjackEnv):
@@ -38,7 +48,6 @@ class RecordedBlackjack(BlackjackEnv):
         self._start, self._most_hands, self._old_gym = start, most_hands, old_gym
         self._hand: PlayedHand | None = None
         self._seeds: Counter[int] = Counter()
-        self._abandoned = 0
 
     def as_handed_over(self) -> gymnasium.Env[Any, Any]:
         """With the wrappers of ``gymnasium.make``. Old Gym's Blackjack had none."""
@@ -51,7 +60,7 @@ class RecordedBlackjack(BlackjackEnv):
         return env
 
     def seed(self, seed: int | None = None) -> None:
-        self.np_random = gymnasium.utils.seeding.np_random(seed)[0]
+        self.np_random = _QuickDraws(gymnasium.utils.seeding.np_random(seed)[0].bit_generator)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:  # type: ignore[override]
         if self._hand and not self._hand.player_cards:
@@ -61,8 +70,9 @@ class RecordedBlackjack(BlackjackEnv):
             )
         if seed is not None:
             self._count_seed(seed)
+            self.seed(seed)
         self._hand = None
-        observation = self._deal(seed)
+        observation = self._deal()
         return observation if self._old_gym else (observation, {})
 
     def step(self, action: Any) -> Any:
@@ -89,11 +99,11 @@ class RecordedBlackjack(BlackjackEnv):
     def finished_hands(self) -> list[PlayedHand]:
         return [hand for hand in self.hands if hand.player_cards]
 
-    def _deal(self, seed: int | None) -> Observation:
-        if self._start is None or seed is not None:
-            super().reset(seed=seed)
-        if self._start is not None:
-            self.dealer = [STATES[self._start].dealer_card, min(int(self.np_random.integers(1, 14)), 10)]
+    def _deal(self) -> Observation:
+        if self._start is None:
+            super().reset()
+        else:
+            self.dealer = [STATES[self._start].dealer_card, int(self.np_random.choice(DECK))]
             self.player = cards_for(STATES[self._start])
         return self._observation()
 
@@ -138,7 +148,7 @@ class ScriptedBlackjack(RecordedBlackjack):
     _SUMS = (13, 15, 16, 20)
     _luck: random.Random | None = None
 
-    def _deal(self, seed: int | None) -> Observation:
+    def _deal(self) -> Observation:
         self._luck = self._luck or random.Random(0)
         self.dealer, self.player = [10, 9], cards_for(State(self._luck.choice(self._SUMS), 10, 0))
         return self._observation()

@@ -9,7 +9,7 @@ from mcviz.common.arrays import Floats
 from mcviz.homework.audit.assignment import Q_COLUMNS
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand, Sighting
 from mcviz.homework.harness.addresses import addressed
-from mcviz.homework.harness.indexing import Indexing, indexings
+from mcviz.homework.harness.indexing import Indexing, by_observation, indexings
 from mcviz.tasks.blackjack.states import STATE_COUNT
 
 _MOST_MEMBERS = 30
@@ -54,17 +54,22 @@ def candidates(result: object, columns: tuple[int, ...], hands: list[PlayedHand]
     """Those for a table with these columns, the likeliest first."""
     visits, means = _mean_returns(hands, columns)
     found: list[Candidate] = []
-    for path, member in members(result):
-        if not (table := addressed(member)):
-            continue
+    tables = [(path, table) for path, member in members(result) if (table := addressed(member))]
+    for path, table in tables:
         readings = []
         for place, indexing in enumerate(indexings(table, columns)):
             values = indexing.read(table.numbers)
             likeness = _likeness(values, visits, means) + 0.15 * indexing.is_plain - 1e-6 * place
             readings.append(Candidate(path, indexing, likeness, bool((values < 0).any())))
-        if isinstance(member, Mapping) and readings and readings[0].indexing.is_plain:
+        if not table.is_array and readings and readings[0].indexing.is_plain:
             readings = readings[:1]  # Its keys say what they are.
         found += sorted(readings, key=lambda each: -each.likeness)[:_INDEXINGS_KEPT]
+    if not tables:  # An empty one has no shape to go by.
+        return [
+            Candidate(path, by_observation(columns), 0.0, False)
+            for path, member in members(result)
+            if isinstance(member, Mapping) and not member
+        ][:1]
     # A pair of tables, such as V and its counts, has the shape of one with a further axis.
     whole_tables = {each.path[:-1] for each in found if each.path and each.indexing.has_ace}
     found = [each for each in found if each.path not in whole_tables]

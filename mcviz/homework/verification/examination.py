@@ -8,12 +8,17 @@ from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.assignment import FEWEST_EPISODES, Q_COLUMNS, Assignment
 from mcviz.homework.audit.exploration import judge_any_epsilon, judge_given_epsilon
 from mcviz.homework.audit.fixed_play import stray_from_policy
-from mcviz.homework.audit.greedy_play import free_choices, ignores_its_table, judge_exploring_starts
+from mcviz.homework.audit.greedy_play import (
+    free_choices,
+    ignores_its_table,
+    judge_exploring_starts,
+    lags_behind,
+)
 from mcviz.homework.audit.shadow import Choice, Shadow
 from mcviz.homework.audit.verdict import UNEXPLAINED, Exhibit, Fault, Verdict, failure
 from mcviz.homework.harness.calls import Call
 from mcviz.homework.harness.mishaps import pointer
-from mcviz.homework.harness.returned import candidates
+from mcviz.homework.harness.returned import Candidate, candidates
 from mcviz.homework.harness.trials import Trial
 from mcviz.homework.verification.remarks import elsewhere, inferred, reading
 from mcviz.homework.verification.specimen import Specimen
@@ -57,7 +62,7 @@ def _examine_hands(call: Call, assignment: Assignment, trial: Trial, spare_hands
         return _unreadable(assignment, trial)
     plays_fixed_policy = not (assignment.plays_epsilon_greedily or assignment.method.exploring_starts)
     stray = stray_from_policy(assignment, hands) if plays_fixed_policy else None
-    if stray and assignment.method.importance_sampling:
+    if stray is not None and assignment.method.importance_sampling:
         return stray  # There is then no knowing what its ratios should be.
     kinds.sort(key=lambda kind: (not kind[0].candidate.holds_values, -kind[0].candidate.likeness))
     outcomes = [_best_of(kind) for kind in _worth_judging(kinds)]
@@ -66,7 +71,7 @@ def _examine_hands(call: Call, assignment: Assignment, trial: Trial, spare_hands
             return _with_stray(outcome, stray)
     specimen, shadow = outcomes[0]
     assert isinstance(shadow, Shadow)
-    actions = stray or _judge_actions(specimen, shadow)
+    actions = _judge_actions(specimen, shadow) if stray is None else stray
     notes = [*reading(specimen), *inferred(assignment, shadow.account), *actions.notes]
     if not actions.passed:
         return replace(actions, notes=notes)
@@ -93,7 +98,10 @@ def _worth_judging(kinds: list[list[Specimen]]) -> Iterator[list[Specimen]]:
 
 def _best_of(specimens: list[Specimen]) -> tuple[Specimen, Shadow | Verdict]:
     """They are the parts of a result that might be its table, and the ways to read them."""
-    specimens = [specimens[0], *(each for each in specimens[1:] if each.candidate.likeness > 0)]
+    specimens = [
+        specimens[0],
+        *(each for each in specimens[1:] if _is_rival(each.candidate, specimens[0].candidate)),
+    ]
     chosen = next((each for each in specimens if each.first.right), specimens[0])
     outcome = judge_updates(chosen)
     if isinstance(outcome, Verdict) and outcome.findings in ([], [UNEXPLAINED]):
@@ -101,6 +109,10 @@ def _best_of(specimens: list[Specimen]) -> tuple[Specimen, Shadow | Verdict]:
             if other is not chosen and other.watched and other.watched.right:
                 return other, judge_updates(other)
     return chosen, outcome
+
+
+def _is_rival(candidate: Candidate, likeliest: Candidate) -> bool:
+    return candidate.holds_values == likeliest.holds_values and candidate.likeness > likeliest.likeness - 0.5
 
 
 def _with_stray(verdict: Verdict, stray: Verdict | None) -> Verdict:
@@ -120,9 +132,11 @@ def _judge_actions(specimen: Specimen, shadow: Shadow) -> Verdict:
     if not assignment.plays_epsilon_greedily:
         return Verdict(True, "")
     if not assignment.method.controls:
-        return stray_from_policy(assignment, shadow.transcript.hands, account.epsilon) or Verdict(True, "")
-    if (ignoring := ignores_its_table(choices)) is not None:
-        return ignoring
+        stray = stray_from_policy(assignment, shadow.transcript.hands, account.epsilon)
+        return Verdict(True, "") if stray is None else stray
+    for test in (ignores_its_table, lags_behind):
+        if (objection := test(choices)) is not None:
+            return objection
     seeds = iter(range(1, 1000))
 
     def rerun(hands: int) -> list[Choice] | None:
@@ -169,11 +183,6 @@ def _unreadable(assignment: Assignment, trial: Trial) -> Verdict:
     if result is None or isinstance(result, str | int | float):
         return failure(
             Fault("no-table", remedy), f"It returned {result!r:.40}{where}, and no table.", exhibits
-        )
-    if isinstance(result, dict) and not result:
-        cause = "Nothing was ever stored in it, as when the first-visit test includes step t, and so never passes."
-        return failure(
-            Fault("nothing-learned", cause), f"The table that it returned{where} is empty.", exhibits
         )
     summary = f"No table could be found in the {type(result).__name__} that it returned{where}. {remedy}"
     return Verdict(None, summary, exhibits=exhibits)

@@ -8,12 +8,14 @@ from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.assignment import Assignment
 from mcviz.homework.audit.inference import Inquiry
 from mcviz.homework.audit.shadow import Shadow
-from mcviz.homework.audit.transcript import Transcript
+from mcviz.homework.audit.transcript import Transcript, precision_of
 from mcviz.homework.harness.calls import Call
 from mcviz.homework.harness.live_table import LiveTable, find_live_table
 from mcviz.homework.harness.recorded_env import RecordedBlackjack
 from mcviz.homework.harness.returned import Candidate
 from mcviz.homework.harness.trials import Trial, run_trial
+
+_SHORT_RUN = 80
 
 
 @dataclass(eq=False)
@@ -27,7 +29,7 @@ class Specimen:
 
     def __post_init__(self) -> None:
         # Now, since another call may change a table that it keeps outside the function.
-        self.first = Inquiry(self.assignment, self._transcript(self.trial))
+        self.first = Inquiry(self.assignment, self._transcript(self.trial), self._short_run)
 
     @cached_property
     def live(self) -> LiveTable | None:
@@ -38,7 +40,9 @@ class Specimen:
         """Whether a call goes on from where the last one ended."""
         _ = self.live  # It must be found before anything can change it.
         final, again = self.first.transcript.final, self.rerun(1, seed=1)
-        learned = [place for place, visits in self.first.visits.items() if visits > 2 and place in final]
+        learned = [
+            place for place, visits in self.first.transcript.visits.items() if visits > 2 and place in final
+        ]
         kept = {final[place] for place in learned if again and again.final[place] == final[place]}
         return len(kept) > 10
 
@@ -68,10 +72,15 @@ class Specimen:
     def follow(self, account: Account, transcript: Transcript) -> Shadow:
         return Shadow(self.assignment, account, transcript).go_through()
 
+    def _short_run(self) -> Transcript | None:
+        return None if self.remembers else self.rerun(_SHORT_RUN)
+
     def _transcript(self, trial: Trial, watched: bool = False) -> Transcript:
         hands = trial.hands if self.spare_hands_count else trial.hands[: trial.asked]
         final = self.candidate.sighting(trial.result)
-        return Transcript(hands, self.candidate.indexing.columns, final, trial.opening, watched)
+        return Transcript(
+            hands, self.candidate.indexing.columns, final, precision_of(final), trial.opening, watched
+        )
 
 
 def _learns_as_it_goes(transcript: Transcript) -> bool:

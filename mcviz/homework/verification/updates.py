@@ -6,6 +6,7 @@ from math import isnan
 from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.causes import Culprit, find_culprit, hidden_culprit
 from mcviz.homework.audit.inference import Inquiry
+from mcviz.homework.audit.outset import starts_vary
 from mcviz.homework.audit.shadow import Shadow
 from mcviz.homework.audit.transcript import Transcript
 from mcviz.homework.audit.verdict import UNEXPLAINED, Fault, Verdict
@@ -29,7 +30,7 @@ def judge_updates(specimen: Specimen) -> Shadow | Verdict:
     if right and not right.account.alpha and 5 * right.tally.unchecked < right.tally.agreed:
         return right
     remembers, watched = specimen.remembers, specimen.watched
-    if watched and watched.right and first.confirm(watched.right.account):
+    if watched and watched.right and (right or first.confirm(watched.right.account)):
         return watched.right
     if right and (remembers or not watched or watched.right):
         return right
@@ -54,8 +55,8 @@ def _doubt(specimen: Specimen, inquiry: Inquiry) -> str | None:
     if not tally.wrong or (
         not inquiry.transcript.watched
         and keeps_its_start
-        and inquiry.starts_vary
-        and len(inquiry.starts) > 1
+        and starts_vary(inquiry.transcript)
+        and isnan(inquiry.starts[-1])
         and mostly_differs
     ):
         return (
