@@ -10,6 +10,7 @@ from mcviz.cli.figure_command import figure
 from mcviz.cli.replay_command import replay
 from mcviz.cli.solve_command import solve
 from mcviz.cli.train_command import resume, train
+from mcviz.cli.verify_command import verify
 
 app = typer.Typer(
     add_completion=False,
@@ -44,5 +45,5 @@ def open_file(file: Annotated[str, typer.Argument(help="A saved run, or a studen
     raise typer.Exit(launch(file))
 
 
-for command in (train, resume, solve, replay, figure, compare, check):
+for command in (train, resume, solve, replay, figure, compare, check, verify):
     app.command()(command)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -12,11 +11,11 @@ import typer
 from mcviz.cli.flags import Csv, with_options
 from mcviz.cli.printing import is_standard_output, require_outputs, write_csv
 from mcviz.common.errors import InputError
-from mcviz.common.files import as_path, csv_text, printable
+from mcviz.common.files import as_path, csv_text, one_cell, printable
 from mcviz.homework.grader import grade
 from mcviz.homework.layout.override import LAYOUT_HELP, parse_layout
 from mcviz.homework.submission import read_table
-from mcviz.runs.storage.outputs import Kind, beginning_of
+from mcviz.runs.storage.outputs import Kind, beginning_of, kind_in
 from mcviz.runs.validation import number_from, task_from
 
 _COLUMNS = (
@@ -34,8 +33,6 @@ _COLUMNS = (
     "error",
 )
 _NOT_TABLES = {".py", ".pyc", ".ipynb", ".pdf", ".png", ".jpg", ".jpeg", ".svg", ".html", ".docx"}
-_CELL_BREAKS = re.compile(r"[\r\t]|;(?=\s*[-=+@])")
-"""Where some spreadsheets would start a new cell, and so a formula, in the middle of a file's name."""
 
 
 @with_options("rules", "gamma")
@@ -104,11 +101,11 @@ def _files(path: str) -> list[str]:
 
 def _is_grades(file: Path) -> bool:
     """Also once a marker has added columns."""
-    return ",".join(_COLUMNS).encode() in (beginning_of(file) or b"")
+    return ",".join(_COLUMNS).encode() in (beginning_of(file) or b"") or kind_in(file) is Kind.VERDICTS
 
 
 def _cell(result: dict[str, object], column: str) -> object:
     value = result.get(column)
     if isinstance(value, list):
         return " ".join(value) if column == "findings" else len(value)
-    return _CELL_BREAKS.sub("?", value) if isinstance(value, str) else value
+    return one_cell(value) if isinstance(value, str) else value

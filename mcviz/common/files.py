@@ -125,6 +125,11 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
+def one_cell(text: str) -> str:
+    """Some spreadsheets would start a new cell, and so a formula, in the middle of someone's text."""
+    return re.sub(r"[\r\t]|;(?=\s*[-=+@])", "?", text)
+
+
 def _csv_cell(value: object) -> object:
     if isinstance(value, float):
         return "" if isnan(value) else repr(float(value))

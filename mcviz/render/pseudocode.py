@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from mcviz.render.base import Drawing
 from mcviz.render.ink import LEFT, Writer, paragraph, pen, rounded, size_to_fit, translucent
 from mcviz.render.text_table import draw_table
-from mcviz.teaching.figures.reel import CodeBox, Appraisal
+from mcviz.teaching.figures.reel import Appraisal, CodeBox
 
 
 class CodeBoxDrawing(Drawing[CodeBox]):

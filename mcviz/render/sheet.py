@@ -16,13 +16,13 @@ from mcviz.render.chart import ChartDrawing
 from mcviz.render.look import Camera, Look
 from mcviz.render.loop.diagram import DiagramDrawing
 from mcviz.render.loop.unrolled import UnrolledDrawing
-from mcviz.render.pseudocode import CodeBoxDrawing, AppraisalDrawing
+from mcviz.render.pseudocode import AppraisalDrawing, CodeBoxDrawing
 from mcviz.render.state_card import StateCardDrawing
 from mcviz.render.text_table import ListingDrawing
 from mcviz.tasks.blackjack.blackjack_plots import Felt, Map, MapKey, Surface
 from mcviz.tasks.loop.loop_plots import Diagram, Unrolled
 from mcviz.teaching.figures.inspector import StateCard
-from mcviz.teaching.figures.reel import CodeBox, Appraisal
+from mcviz.teaching.figures.reel import Appraisal, CodeBox
 
 _DRAWINGS: dict[type[Plot], type[Drawing[Any]]] = {
     Chart: ChartDrawing,

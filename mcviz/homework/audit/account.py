@@ -20,6 +20,8 @@ class Account:
     """What every value starts from; NaN if that is unknown, as with random values."""
     lowest_sum: int = 0
     """The book learns nothing below 12."""
+    hits_below_12: bool = False
+    """Whether its behaviour always does, and its ratios allow for that."""
     slip: Slip = NO_SLIP
 
     def as_setup(self, setup: Setup) -> Setup:

@@ -12,7 +12,7 @@ from mcviz.engine.tables import V_COLUMN
 from mcviz.methods.base import Method
 from mcviz.runs.options import EPSILON_GREEDY
 from mcviz.runs.policies import CustomPolicy, custom_policy
-from mcviz.runs.setup import Setup
+from mcviz.runs.setup import OPTIONS, Setup
 from mcviz.tasks.blackjack.blackjack_task import Blackjack
 from mcviz.tasks.blackjack.states import HIT, STATE_COUNT, STATES, STICK, both_ways
 
@@ -20,6 +20,7 @@ USUAL_EPISODES = 4000
 FEWEST_EPISODES = 200
 MOST_EPISODES = 100_000
 Q_COLUMNS, V_COLUMNS = (STICK, HIT), (V_COLUMN,)
+_WITHOUT_EFFECT = ("task", "initial", "source")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,18 @@ class Assignment:
     @property
     def method(self) -> Method:
         return self.setup.method
+
+    def describe(self) -> str:
+        """The method, with the options that it is held to."""
+        setup = self.setup
+        names = [name for name in OPTIONS if name in self.given | {"policy", "behaviour"}]
+        values = {name: getattr(setup, name) for name in names if name not in _WITHOUT_EFFECT}
+        words = [
+            OPTIONS[name].phrase.format(OPTIONS[name].domain.words(value, setup.scope))
+            for name, value in values.items()
+            if value is not None
+        ]
+        return ", ".join([self.method.title, *words])
 
     @property
     def answers(self) -> list[tuple[int, ...]]:

@@ -9,29 +9,45 @@ from mcviz.common.wording import plain
 from mcviz.homework.audit.account import Account, assigned
 from mcviz.homework.audit.inference import LEAST_GAMMA, Inquiry
 from mcviz.homework.audit.mistakes import MISTAKES, Circumstances, Mistake
-from mcviz.homework.audit.slips import NO_SLIP
+from mcviz.homework.audit.slips import NO_SLIP, Slip
 from mcviz.homework.audit.verdict import Fault
+
+_MOST_EFFORT = 120_000
+"""A few seconds' worth. Ties can multiply the work where the table could not be watched."""
 
 
 class Culprit(NamedTuple):
     fault: Fault
     mended: Account
     """The same program without the mistake."""
+    slip: Slip = NO_SLIP
 
 
 def find_culprit(inquiry: Inquiry) -> Culprit | None:
     """The quick searches come first."""
     mistakes = list(_possible(inquiry))
-    return (
-        _among(mistakes, inquiry, fit=False) or _other_options(inquiry) or _among(mistakes, inquiry, fit=True)
-    )
+    if culprit := _among(mistakes, inquiry, fit=False):
+        return culprit
+    # Some mistakes look like an odd γ or ε, so they are tried before that is blamed.
+    other = _other_options(inquiry)
+    if other and other.fault.code not in ("other-discount", "other-epsilon"):
+        return other
+    return _among(mistakes, inquiry, fit=True) or other
 
 
-def hidden_culprit(inquiry: Inquiry) -> Culprit | None:
-    """Values written to an action that is never played can pass for random starting values."""
-    mistakes = [mistake for mistake in _possible(inquiry) if mistake.code == "both-actions-updated"]
-    culprit = _among(mistakes, inquiry, fit=False)
-    return culprit if culprit and not isnan(culprit.mended.start) else None
+def look_alike(inquiry: Inquiry, right: Account) -> Culprit | None:
+    """A mistake that gives the same table as a right program with unusual options would."""
+    disguises = {}
+    # Values written to an action that is never played pass for starting values.
+    if isnan(right.start) and not inquiry.confirm(replace(right, start=0.0)):
+        disguises["both-actions-updated"] = replace(right, start=0.0)
+    if "gamma" not in inquiry.assignment.given and right.gamma <= 0.5 and not right.weighted:
+        disguises["ratio-left-out"] = replace(right, gamma=2 * right.gamma)  # Each step's ratio is 2.
+    for mistake in _possible(inquiry):
+        for slip in mistake.slips if mistake.code in disguises else ():
+            if inquiry.explains(replace(disguises[mistake.code], slip=slip)):
+                return Culprit(Fault(mistake.code, mistake.cause), disguises[mistake.code], slip)
+    return None
 
 
 def _possible(inquiry: Inquiry) -> Iterator[Mistake]:
@@ -43,10 +59,12 @@ def _possible(inquiry: Inquiry) -> Iterator[Mistake]:
 def _among(mistakes: list[Mistake], inquiry: Inquiry, fit: bool) -> Culprit | None:
     for mistake in mistakes:
         for slip in mistake.slips:
+            if fit and inquiry.effort > _MOST_EFFORT:
+                return None
             accounts = [] if fit else [replace(inquiry.nearest, slip=slip)]
             for account in dict.fromkeys([*inquiry.accounts(slip, fit), *accounts]):
                 if inquiry.explains(account):
-                    return Culprit(Fault(mistake.code, mistake.cause), replace(account, slip=NO_SLIP))
+                    return Culprit(Fault(mistake.code, mistake.cause), replace(account, slip=NO_SLIP), slip)
     return None
 
 

@@ -14,7 +14,7 @@ from mcviz.homework.audit.verdict import Fault, Verdict, failure
 from mcviz.tasks.blackjack.states import HIT
 
 Rerun = Callable[[int], list[Choice] | None]
-"""Gives the choices of a new run of that many hands, all begun in one state; None if it cannot be followed."""
+"""The choices of a new run of that many hands, all begun in one state; None if it cannot be followed."""
 
 _LONG_RUN = 24_000
 """Enough to see ε fall, if it is multiplied by 0.99999 after each hand."""
@@ -78,7 +78,7 @@ def judge_given_epsilon(choices: list[Choice], epsilon: float, decay_rate: float
     chances = detours.chances(epsilon, decay_rate)
     if epsilon and (lopsided := _lopsided(detours)) is not None:
         return lopsided
-    for where, half in {"": slice(None), **detours.halves()}.items():
+    for where, half in {"": np.ones_like(detours.taken), **detours.halves()}.items():
         if odds_against(detours.taken[half], chances[half]) > BEYOND_DOUBT:
             return _other_epsilon(detours.taken[half], where, epsilon)
     if odds_of_more(detours.early, chances[: len(detours.early)]) > BEYOND_DOUBT:

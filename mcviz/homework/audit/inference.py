@@ -10,14 +10,17 @@ from mcviz.engine.agent import PLAIN_AVERAGE
 from mcviz.homework.audit.account import Account, assigned
 from mcviz.homework.audit.assignment import Assignment
 from mcviz.homework.audit.newton import SMALLEST, solved
-from mcviz.homework.audit.outset import possible_lowest_sums, possible_starts
+from mcviz.homework.audit.outset import actions_below_12, possible_lowest_sums, possible_starts
 from mcviz.homework.audit.shadow import Shadow, Tally
 from mcviz.homework.audit.slips import NO_SLIP, Slip
 from mcviz.homework.audit.transcript import Transcript
+from mcviz.tasks.blackjack.states import HIT
 
 LEAST_GAMMA = 0.3
 """Anything less, like an α of 1, is taken for a mistake unless it was given."""
 _FIRST_HANDS = 40
+_AGREED_PER_UNCHECKED = 3
+_USUAL_GAMMAS = (0.9, 0.99, 0.95, 0.8, 0.5)
 
 
 class Inquiry:
@@ -32,23 +35,29 @@ class Inquiry:
         """A ``short_run`` of the same program stands in for the first hands, where none were watched."""
         self.assignment, self.transcript = assignment, transcript
         self.starts, self._lowest_sums = possible_starts(transcript), possible_lowest_sums(transcript)
+        self._always_hits_below_12 = actions_below_12(transcript) == {HIT}
+        self.effort = 0
+        """How often the method has been run on a hand."""
         self._short_run, self._excerpt = short_run, transcript.excerpt()
-        self.confirm, self._fitted = cache(self._confirm), cache(self._fit)
+        self.follow, self._fitted = cache(self._follow), cache(self._fit)
 
-    def follow(self, account: Account, stop_if_wrong: bool = True) -> Shadow:
-        return Shadow(self.assignment, account, self.transcript).go_through(stop_if_wrong)
+    def confirm(self, account: Account) -> Shadow | None:
+        """Its shadow, if it agrees with every value seen."""
+        shadow = self.follow(account)
+        return None if shadow.tally.wrong else shadow
 
     def explains(self, account: Account) -> bool:
         """Agreeing is not enough, since an account that knows no value agrees with anything."""
         stages = (self._few_hands, self._excerpt) if account.slip is not NO_SLIP else (self._excerpt,)
-        for stage in stages:
-            tally = self._attempt(stage, account, stop_if_wrong=True)
-            if tally.wrong or tally.unchecked > 4 * tally.agreed + 10:
-                return False
-        if not (shadow := self.confirm(account)):
+        if not all(self._survives(stage, account) for stage in stages) or not (
+            shadow := self.confirm(account)
+        ):
             return False
-        starts_are_known = not isnan(account.start) or bool(self.transcript.opening)
-        return shadow.tally.is_telling or (starts_are_known and not shadow.tally.unchecked)
+        starts_are_known = not isnan(account.start) or len(self.transcript.opening) > 100
+        # Naming a mistake takes more, since ties can leave unknown the very values that would show another.
+        tally = shadow.tally
+        margin = _AGREED_PER_UNCHECKED if account.slip is NO_SLIP else 1 if shadow.method.bootstraps else 6
+        return tally.agreed > margin * tally.unchecked or (starts_are_known and not tally.unchecked)
 
     @cached_property
     def right(self) -> Shadow | None:
@@ -59,9 +68,12 @@ class Inquiry:
     def nearest(self) -> Account:
         """The account with no mistake that explains the most, where none explains all."""
 
+        usual = set(self.accounts(fit=False))
+
         def explained(account: Account) -> tuple[int, int]:
             tally = self._attempt(self._excerpt, account)
-            return tally.agreed_again, tally.agreed
+            luck = 2 * (account not in usual)  # A number that was fitted always explains a value or two.
+            return max(tally.agreed_again - luck, 0), tally.agreed - luck
 
         return max(self.accounts(), key=explained)
 
@@ -73,6 +85,8 @@ class Inquiry:
             free.discard("epsilon")
         numbers = tuple(sorted(free & {"gamma", "epsilon"}))
         usual = replace(assigned(assignment, nan), slip=slip)
+        if assignment.method.importance_sampling and self._always_hits_below_12:
+            usual = replace(usual, hits_below_12=True)
         samplings = [usual.weighted, not usual.weighted] if "sampling" in free else [usual.weighted]
         for start, lowest, weighted in product(self.starts, self._lowest_sums, samplings):
             account = replace(usual, start=start, lowest_sum=lowest, weighted=weighted)
@@ -80,6 +94,9 @@ class Inquiry:
             searches = [(account, numbers)]
             if "alpha" in free:
                 searches = [(replace(account, alpha=PLAIN_AVERAGE), numbers), (account, (*numbers, "alpha"))]
+            if fit and slip is not NO_SLIP and "gamma" in free and assignment.method.importance_sampling:
+                # Here γ moves the exits from the loop, which can lead Newton's method astray.
+                yield from (replace(account, gamma=gamma) for gamma in _USUAL_GAMMAS)
             for first, names in searches if fit else ():
                 fitted = self._fitted(first, names)
                 if fitted != account and (not as_given or self._is_allowed(fitted)):
@@ -97,13 +114,16 @@ class Inquiry:
             return self._excerpt.first(_FIRST_HANDS)
         return self._short_run() or self._excerpt
 
-    def _confirm(self, account: Account) -> Shadow | None:
-        """Its shadow, if it agrees with every value seen."""
-        shadow = self.follow(account)
-        return None if shadow.tally.wrong else shadow
+    def _follow(self, account: Account, stop_if_wrong: bool = True) -> Shadow:
+        return self._go_through(self.transcript, account, stop_if_wrong)
 
     def _attempt(self, transcript: Transcript, account: Account, stop_if_wrong: bool = False) -> Tally:
-        return Shadow(self.assignment, account, transcript).go_through(stop_if_wrong).tally
+        return self._go_through(transcript, account, stop_if_wrong).tally
+
+    def _go_through(self, transcript: Transcript, account: Account, stop_if_wrong: bool) -> Shadow:
+        shadow = Shadow(self.assignment, account, transcript).go_through(stop_if_wrong)
+        self.effort += shadow.effort
+        return shadow
 
     def _fit(self, account: Account, names: tuple[str, ...]) -> Account:
         if not names:
@@ -113,5 +133,15 @@ class Inquiry:
         # In a few hands, γ may never have come into play, or α only beside unknown starting values.
         is_promising = 4 * len(tally.wrong) <= tally.agreed if account.slip is NO_SLIP else not tally.wrong
         if is_promising and self._attempt(self._excerpt, fitted, stop_if_wrong=True).wrong:
-            return solved(account, names, partial(self._attempt, self._excerpt))
+            fitted = solved(account, names, partial(self._attempt, self._excerpt))
+        if account.slip is NO_SLIP and self._survives(self._excerpt, fitted):
+            # Where α is tiny or hits are rare, even those hands may not settle γ.
+            for wrong in self.follow(fitted).tally.wrong[:1]:
+                telling = self.transcript.excerpt(beside=wrong.place[0])
+                refitted = solved(account, names, partial(self._attempt, telling))
+                return refitted if self._survives(telling, refitted) else fitted
         return fitted
+
+    def _survives(self, transcript: Transcript, account: Account) -> bool:
+        tally = self._attempt(transcript, account, stop_if_wrong=True)
+        return not tally.wrong and tally.unchecked <= 4 * tally.agreed + 10

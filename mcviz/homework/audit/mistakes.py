@@ -5,7 +5,7 @@ from math import prod
 from typing import NamedTuple
 
 from mcviz.engine.showing import Act
-from mcviz.homework.audit.slips import Nudge, Slip
+from mcviz.homework.audit.slips import Nudge, Slip, SlippingCell
 from mcviz.homework.audit.transcript import Turn
 from mcviz.homework.audit.ways import Way
 from mcviz.methods import METHODS
@@ -132,7 +132,7 @@ def _update_if_greedy(nudge: Nudge) -> float:
 
 def _was_updated(way: Way, _: float) -> bool:
     cell = way[way.step.state, way.step.action]
-    return cell.belief.N < cell.N
+    return not (isinstance(cell, SlippingCell) and cell.was_skipped)
 
 
 MISTAKES = (
@@ -198,7 +198,7 @@ MISTAKES = (
     ),
     Mistake(
         "first-state-skipped",
-        "The first step of each hand is never learned from, as when a backward range stops at 1 instead of 0.",
+        "The first step of a hand is never learned from, as when a backward range stops at 1 instead of 0.",
         _any_method,
         (_only_if(lambda way: way.t > 0),),
     ),
@@ -278,7 +278,7 @@ MISTAKES = (
     ),
     Mistake(
         "target-never-improves",
-        "The loop is left where the action differs from a fixed policy: the target is never made greedy in Q.",
+        "The loop is left where the action differs from a fixed policy: the target is never made greedy.",
         _off_policy_control,
         (
             _exit_by(lambda total: STICK),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
@@ -30,8 +31,8 @@ def solved(account: Account, names: tuple[str, ...], attempt: Callable[[Account]
     def gaps(numbers: Floats) -> Floats:
         return np.nan_to_num(attempt(with_numbers(numbers)).gaps, posinf=0, neginf=0).clip(-1e9, 1e9)
 
-    def wrong(numbers: Floats) -> int:
-        return len(attempt(with_numbers(numbers)).wrong)
+    def misfit(numbers: Floats) -> float:
+        return float(np.minimum(abs(gaps(numbers)), 1e-3).sum())  # A wrong value counts, but not its size.
 
     numbers, earlier = np.array([_FIRST_GUESSES[name] for name in names]), np.inf
     for _ in range(10):
@@ -45,15 +46,16 @@ def solved(account: Account, names: tuple[str, ...], attempt: Callable[[Account]
         numbers, earlier, is_settled = moved, abs(now).sum(), abs(moved - numbers).max() < 1e-7
         if is_settled:
             break
-    least = wrong(numbers)
-    return with_numbers(_shortened(numbers, lambda shorter: wrong(shorter) <= least))
+    least = misfit(numbers)
+    allowed = least + min(least, 1e-4) + 1e-9
+    return with_numbers(_shortened(numbers, lambda shorter: misfit(shorter) <= allowed))
 
 
 def _least_deviations(slopes: Floats, gaps: Floats) -> Floats:
     """The move that closes most of the gaps exactly. Least squares would be pulled off by the wrong ones."""
-    weights, move = np.ones(len(gaps)), np.zeros(slopes.shape[1])
+    weights = np.ones(len(gaps))
     for _ in range(25):
-        move = np.linalg.lstsq(slopes * weights[:, None], gaps * weights)[0]
+        move = np.asarray(np.linalg.lstsq(slopes * weights[:, None], gaps * weights)[0], float)
         weights = np.maximum(abs(slopes @ move - gaps), 1e-10) ** -0.5
     return move
 
@@ -61,9 +63,10 @@ def _least_deviations(slopes: Floats, gaps: Floats) -> Floats:
 def _shortened(numbers: Floats, will_do: Callable[[Floats], bool]) -> Floats:
     """So that 0.8999999 is reported as 0.9."""
     for place, number in enumerate(numbers):
-        for digits in range(1, 5):
+        rounded = [float(f"{number:.{digits}g}") for digits in range(1, 6)]
+        for simple in (*rounded[:2], float(Fraction(number).limit_denominator(12)), *rounded[2:]):
             shorter = numbers.copy()
-            shorter[place] = float(f"{number:.{digits}g}")
+            shorter[place] = simple
             if shorter[place] == number or (
                 abs(shorter[place] - number) < 0.01 * number and will_do(shorter)
             ):

@@ -14,16 +14,16 @@ _ENOUGH_TO_SHOW = 10
 def possible_starts(transcript: Transcript) -> list[float]:
     """The starting values worth trying: one number for all cells, or NaN for unknown ones, or both."""
     final = transcript.final
-    untouched = [value for value in transcript.opening.values() if isfinite(value)] or [
-        value
+    unplayed = {
+        (state, column): value
         for (state, column), value in final.items()
-        if isfinite(value)
-        and not transcript.visits[state, column]
+        if not transcript.visits[state, column]
         # One that equals the other action's may have been written along with it.
         and not (
             column != V_COLUMN and transcript.visits[state, 1 - column] and value == final[state, 1 - column]
         )
-    ]
+    }
+    untouched = list(filter(isfinite, [*(unplayed | transcript.opening).values(), *transcript.fresh]))
     value, count = Counter(untouched or [0.0]).most_common(1)[0]
     if len(untouched) >= _ENOUGH_TO_SHOW and count in (1, len(untouched)):
         return [nan if count == 1 else value]
@@ -43,12 +43,12 @@ def starts_vary(transcript: Transcript) -> bool:
 def possible_lowest_sums(transcript: Transcript) -> list[int]:
     """It may leave out the sums below 12, as the book does."""
     low = {value for (state, _), value in transcript.final.items() if not IN_BOOK[state] and not isnan(value)}
-    actions = {
-        turn.action
-        for hand in transcript.hands
-        for turn in hand.turns
-        if turn.state != OUTSIDE and not IN_BOOK[turn.state]
-    }
+    actions = actions_below_12(transcript)
     # Random starting values would hide that nothing was learned there.
     may_skip = len(low) <= 2 or (actions == {HIT} and starts_vary(transcript))
     return [0, BOOKS_LOWEST_SUM] if actions and may_skip else [0]
+
+
+def actions_below_12(transcript: Transcript) -> set[int]:
+    turns = (turn for hand in transcript.hands for turn in hand.turns)
+    return {turn.action for turn in turns if turn.state != OUTSIDE and not IN_BOOK[turn.state]}

@@ -17,7 +17,7 @@ from mcviz.homework.audit.assignment import Q_COLUMNS, Assignment
 from mcviz.homework.audit.slips import NO_SLIP, SlippingCell
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand, Sighting, Transcript, Turn
 from mcviz.homework.audit.ways import Belief, Forks, Scratch, StateView, Way
-from mcviz.tasks.blackjack.states import HIT, INDEX, STATES, STICK
+from mcviz.tasks.blackjack.states import HIT, IN_BOOK, INDEX, STATES, STICK
 
 _MOST_BELIEFS = 12
 _MOST_WAYS = 48
@@ -50,16 +50,12 @@ class Tally:
 
     wrong: list[Discrepancy] = field(default_factory=list)
     agreed: int = 0
-    """Of values that had changed from their start."""
+    """Of values that had been updated since they were last seen, and differ from the start."""
     agreed_again: int = 0
     """Of those, the ones with several samples, which show the step size."""
     unchecked: int = 0
     gaps: list[float] = field(default_factory=list)
     """For every value seen, the nearest right one less theirs."""
-
-    @property
-    def is_telling(self) -> bool:
-        return self.agreed > self.unchecked
 
 
 class Shadow:
@@ -69,9 +65,10 @@ class Shadow:
         self.assignment, self.account, self.transcript = assignment, account, transcript
         self.method = account.slip.method or assignment.method
         self.beliefs: dict[tuple[int, int], list[Belief]] = defaultdict(lambda: [Belief(account.start)])
-        self.tally = Tally()
+        self.tally, self.effort = Tally(), 0
         self.choices: list[Choice] = []
         self._precision, self._agent = transcript.precision, _agent_for(assignment, account)
+        self._played, self._last_seen = transcript.visits, dict[tuple[int, int], float]()
         self._forgets_start = not (account.alpha or self.method.bootstraps)
 
     @np.errstate(all="ignore")
@@ -83,7 +80,9 @@ class Shadow:
 
     def hand_by_hand(self) -> Iterator[PlayedHand]:
         """Gives each hand just before it is learned from."""
-        self.compare(self.transcript.opening, None)
+        self.beliefs |= {
+            place: [Belief(value)] for place, value in self.transcript.opening.items() if isfinite(value)
+        }
         for hand in self.transcript.hands:
             yield hand
             self.learn_from(hand)
@@ -101,6 +100,8 @@ class Shadow:
         """What b(a|s) may have been."""
         assignment = self.assignment
         if not self.method.importance_sampling or turn.state == OUTSIDE:
+            return (1.0,)
+        if self.account.hits_below_12 and not IN_BOOK[turn.state]:
             return (1.0,)
         if assignment.own_behaviour is not None:
             return (float(assignment.own_behaviour[turn.state, turn.action]) or nan,)
@@ -126,6 +127,7 @@ class Shadow:
             chances[0] = chances[0][:1]  # The first step's is never used.
         forks, ways = Forks(), []
         for _ in forks:
+            self.effort += 1
             ways.append(self._one_way(turns, chances, forks))
             if len(ways) > _MOST_WAYS:
                 for turn in turns:
@@ -144,13 +146,15 @@ class Shadow:
             number = 0.0 if isnan(got) else got  # An entry that is left out can only stand for 0.
             nearest = min(beliefs, key=lambda each: abs(each.value - number)) if beliefs[1:] else beliefs[0]
             tally.gaps.append(nearest.value - number)
+            is_news, self._last_seen[place] = self._last_seen.get(place, 0.0) != nearest.N, nearest.N
             if isnan(nearest.value):
-                tally.unchecked += nearest.N != 0
+                # A mistake is not confirmed by the values that it leaves alone, if they might be anything.
+                tally.unchecked += is_news or (self.account.slip is not NO_SLIP and place in self._played)
             elif not agree(nearest.value, number):
                 tally.wrong.append(Discrepancy(hand, place, got))
             else:
                 beliefs = [belief for belief in beliefs if agree(belief.value, number)]
-                if nearest.N and number != self.account.start:
+                if is_news and number != self.account.start:
                     tally.agreed += 1
                     tally.agreed_again += nearest.N > 1
             self.beliefs[place] = _distinct([Belief(number, *belief[1:]) for belief in beliefs])

@@ -45,7 +45,7 @@ class Nudge(NamedTuple):
         return self.old.value + step_size * (self.sample - self.old.value)
 
     def undone(self) -> float:
-        self.cell.N, self.cell.C = self.old.N, self.old.C
+        self.cell.N, self.cell.C, self.cell.was_skipped = self.old.N, self.old.C, True
         return self.old.value
 
 
@@ -68,6 +68,8 @@ NO_SLIP = Slip()
 
 class SlippingCell(Scratch):
     """Lets a slip decide each new value."""
+
+    was_skipped = False
 
     def __init__(self, belief: Belief, forgets_start: bool, way: Way, slip: Callable[[Nudge], float]) -> None:
         super().__init__(belief, forgets_start)

@@ -46,6 +46,8 @@ class Transcript:
     precision: "Precision"
     opening: Sighting = field(default_factory=dict)
     watched: bool = False
+    fresh: tuple[float, ...] = ()
+    """Values that the table gives to new entries, if it makes them as they are needed."""
 
     def place_of(self, turn: Turn) -> tuple[int, int]:
         return turn.state, V_COLUMN if V_COLUMN in self.columns else turn.action
@@ -54,10 +56,13 @@ class Transcript:
     def visits(self) -> Counter[tuple[int, int]]:
         return Counter(self.place_of(turn) for hand in self.hands for turn in hand.turns)
 
-    def excerpt(self) -> "Transcript":
-        """A small part that can be audited alone: hands with other dealer's cards share no state."""
+    def excerpt(self, beside: int | None = None) -> "Transcript":
+        """A small part that can be audited alone: hands with other dealer's cards share no state.
+
+        It is that of the given state's card, or else the smallest.
+        """
         cards = [hand.dealer_cards[0] for hand in self.hands]
-        card = min(sorted(set(cards)), key=cards.count)
+        card = min(sorted(set(cards)), key=cards.count) if beside is None else STATES[beside].dealer_card
 
         def part(sighting: Sighting) -> Sighting:
             return {place: value for place, value in sighting.items() if STATES[place[0]].dealer_card == card}

@@ -32,7 +32,7 @@ class WrongUpdate(NamedTuple):
 
 
 def earliest(shadow: Shadow) -> Discrepancy | None:
-    """The first that the method would have come to. One in the final table is put at its state's last hand."""
+    """The first that the method would come to. One in the final table is put at its state's last hand."""
     hands, place_of = shadow.transcript.hands, shadow.transcript.place_of
     last_visit = {turn.state: hand for hand in hands for turn in hand.turns}
     last_play = {place_of(turn): hand for hand in hands for turn in hand.turns}

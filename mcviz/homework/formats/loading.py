@@ -29,6 +29,8 @@ _PICKLE = (
 
 def file_grid(path: Path) -> Grid:
     content = _content(path)
+    if path.suffix.lower() in (".py", ".ipynb"):
+        raise InputError("it is a program, not a table, and only the command mcviz verify runs one")
     if _is_pickle(content) or path.suffix.lower() in (".pkl", ".pickle"):
         raise InputError(_PICKLE)
     if content.startswith((_NPY, _ZIP + b"\x03", _ZIP + b"\x05")):

@@ -1,8 +1,9 @@
 """Any nest of dicts, lists and arrays as one array of numbers, addressed by the numbers in its keys."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import astuple, dataclass, is_dataclass
 from enum import Enum
 from itertools import islice
@@ -66,6 +67,18 @@ def number_at(table: object, route: Route) -> float:
         return float(table)  # type: ignore[arg-type]
     except (TypeError, ValueError, LookupError):
         return nan
+
+
+def fresh_values(table: object) -> tuple[float, ...]:
+    """Ten new entries' numbers, if it is a defaultdict."""
+    numbers: list[float] = []
+    with suppress(Exception):  # The factory is their code.
+        for _ in range(10):
+            entry = table
+            while isinstance(entry, defaultdict) and entry.default_factory:
+                entry = entry.default_factory()
+            numbers += [number for _, number in _leaves(entry, ())] if entry is not table else []
+    return tuple(numbers)
 
 
 def _is_numeric_array(item: object) -> bool:

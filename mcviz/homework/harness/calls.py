@@ -45,7 +45,7 @@ class PolicyArgument:
     def __call__(self, *arguments: object) -> object:
         state, action = (arguments, None) if len(arguments) == 3 else (*arguments, None)[:2]
         assert isinstance(state, tuple | list | np.ndarray), "a policy takes a state"
-        chances = self._chances[INDEX.get(tuple(state), INDEX[21, 10, 0])]  # type: ignore[arg-type]
+        chances = self._chances[INDEX.get(tuple(state), INDEX[21, 10, 0])]
         if isinstance(action, int | np.integer):
             return float(chances[action])
         if self._gives_chances:
@@ -75,6 +75,11 @@ class Call:
         ]
         return self.function(*positional, **by_name)
 
+    def value_of(self, role: str) -> object:
+        """What its parameter for that role is given, or has by default; None if it has none."""
+        defaults = {each.name: each.default for each in _parameters(self.function)}
+        return self.values.get(role, defaults.get(self.roles.get(role, "")))
+
 
 def possible_calls(function: Function, assignment: Assignment) -> Iterator[Call]:
     """The likeliest first."""
@@ -94,8 +99,8 @@ def possible_calls(function: Function, assignment: Assignment) -> Iterator[Call]
     for name, each in parameters.items():
         if each.default is each.empty and name not in bound:
             raise InputError(
-                f"mcviz does not know what to give for its parameter '{name}'. Give that a default, or verify "
-                f"a lambda, as in: lambda env, episodes: {name_of(function)}(env, episodes, {name}=...)"
+                f"mcviz does not know what to give for its parameter '{name}'. Give that a default, or "
+                f"verify a lambda: lambda env, episodes: {name_of(function)}(env, episodes, {name}=...)"
             )
     policies = {role: value for role, value in values.items() if isinstance(value, np.ndarray)}
     for old_gym in (False, True):

@@ -33,6 +33,12 @@ class Indexing:
     def has_ace(self) -> bool:
         return _ACE in self.words
 
+    @property
+    def oddities(self) -> int:
+        """How many of its choices few programs make."""
+        is_action_inside = f"{_ACTION}," in self.words
+        return is_action_inside + sum(words in self.words for words in ("not ace", "with A", "one number"))
+
     def read(self, numbers: Floats) -> Floats:
         """[state, column]"""
         values = np.full(self.addresses.shape[1:], nan)

@@ -89,6 +89,7 @@ def _reachable(frame: FrameType) -> Iterator[tuple[tuple[str, ...], object]]:
     if frame.f_globals.get("__name__", "").startswith(("mcviz.", "gymnasium.")):
         return
     named = {name: frame.f_globals[name] for name in frame.f_code.co_names if name in frame.f_globals}
+    level: list[tuple[tuple[str, ...], object]]
     level = [((name,), value) for name, value in (named | dict(frame.f_locals)).items()]
     for _ in range(_DEEPEST):
         yield from level
@@ -103,7 +104,7 @@ def _variable(frame: FrameType, names: tuple[str, ...]) -> object:
 
 
 def _parts_of(value: object) -> dict[str, object]:
-    """An object's attributes, the variables that a function has closed over, or a small dict's named parts."""
+    """An object's attributes, the variables that a function closes over, or a small dict's named parts."""
     if isinstance(value, FunctionType):
         cells = zip(value.__code__.co_freevars, value.__closure__ or (), strict=True)
         return {name: cell.cell_contents for name, cell in cells if cell != type(cell)()}

@@ -9,6 +9,7 @@ from types import FrameType
 
 import numpy as np
 
+from mcviz.common.files import printable
 from mcviz.homework.audit.verdict import Exhibit, Fault, Verdict, failure
 from mcviz.homework.harness.recorded_env import Halt
 from mcviz.homework.harness.trials import PATIENCE, SECONDS
@@ -42,6 +43,8 @@ def mishap(error: BaseException, hands: int = 0) -> Verdict:
     if isinstance(error, ModuleNotFoundError):
         summary = f"It needs the module {error.name}{where}, which is not installed here."
         return Verdict(None, summary, exhibits=exhibits)
+    if isinstance(error, SyntaxError):
+        return failure(Fault("exception", ""), f"Python cannot read it{where}. {message_of(error)}", exhibits)
     if isinstance(error, MemoryError):
         return failure(Fault("out-of-memory", ""), f"It ran out of memory{where}.", exhibits)
     when = f", after {hands:,} {'hand' if hands == 1 else 'hands'}" if hands else ""
@@ -51,8 +54,8 @@ def mishap(error: BaseException, hands: int = 0) -> Verdict:
 
 
 def message_of(error: BaseException) -> str:
-    text = traceback.format_exception_only(error)[-1] if isinstance(error, SyntaxError) else None
-    return " ".join((text or traceback.format_exception_only(error)[0]).split())[:_LONGEST_MESSAGE]
+    lines = traceback.format_exception_only(error)
+    return printable(" ".join(lines[-1 if isinstance(error, SyntaxError) else 0].split())[:_LONGEST_MESSAGE])
 
 
 def pointer(frames: Iterable[tuple[FrameType, int]]) -> tuple[str, list[Exhibit]]:
@@ -68,5 +71,8 @@ def is_theirs(file: str) -> bool:
 
 
 def line_pointer(file: str, line: int) -> tuple[str, list[Exhibit]]:
-    name, code = Path(file).name, linecache.getline(file, line).strip()[:_LONGEST_MESSAGE]
+    name, code = (
+        printable(Path(file).name),
+        printable(linecache.getline(file, line).strip()[:_LONGEST_MESSAGE]),
+    )
     return f" at line {line} of {name}", [Exhibit(f"Line {line} of {name}", [code])] if code else []

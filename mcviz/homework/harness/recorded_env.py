@@ -26,7 +26,7 @@ class Halt(BaseException):
 
 
 class _QuickDraws(np.random.Generator):
-    """Draws the same cards. NumPy's ``choice`` spends most of a hand's time turning the deck into an array."""
+    """Draws the same cards. NumPy's ``choice`` spends most of a hand's time making the deck an array."""
 
     def choice(self, options: Any, *more: Any, **named: Any) -> Any:  # type: ignore[override]
         if more or named or not isinstance(options, list | tuple):
@@ -54,7 +54,7 @@ class RecordedBlackjack(BlackjackEnv):
         if self._old_gym:
             self.spec = gymnasium.spec("Blackjack-v1")
             return self
-        spec = gymnasium.envs.registration.EnvSpec("Blackjack-v1", lambda: self)
+        spec = gymnasium.envs.registration.EnvSpec("Blackjack-v1", lambda **_: self)
         env = gymnasium.make(spec)
         vars(env)["nA"] = self.nA
         return env
@@ -62,7 +62,7 @@ class RecordedBlackjack(BlackjackEnv):
     def seed(self, seed: int | None = None) -> None:
         self.np_random = _QuickDraws(gymnasium.utils.seeding.np_random(seed)[0].bit_generator)
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:  # type: ignore[override]
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
         if self._hand and not self._hand.player_cards:
             self._stop(
                 "It began a new hand before the last had ended",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from mcviz.homework.harness.indexing import Indexing, by_observation, indexings
 from mcviz.tasks.blackjack.states import STATE_COUNT
 
 _MOST_MEMBERS = 30
-_INDEXINGS_KEPT = 3
+_MOST_RIVALS = 4
+_CLOSE = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,13 @@ class Candidate:
     likeness: float
     """To a table of these hands' returns."""
     holds_values: bool
-    """Whether it is plainly no policy and no count, since it has a negative number."""
+    """Whether its numbers are unlike a policy's and unlike counts."""
+    has_losses: bool
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """Lowest for the one to blame. A wrong table is not very like the returns, so habit counts too."""
+        return not self.holds_values, 0.5 * self.indexing.oddities - self.likeness - self.indexing.is_plain
 
     def member_of(self, result: object) -> object:
         return dict(members(result)).get(self.path)
@@ -38,7 +46,7 @@ class Candidate:
 def members(whole: object, path: tuple[object, ...] = ()) -> Iterator[tuple[tuple[object, ...], object]]:
     """Itself, and what it holds by position, by name or as attributes."""
     yield path, whole
-    parts: Mapping[object, object] | Mapping[str, object] = {}
+    parts: Mapping[Any, object] = {}
     if isinstance(whole, tuple | list) and len(whole) < 10:
         parts = dict(enumerate(whole))
     elif isinstance(whole, Mapping):
@@ -52,30 +60,48 @@ def members(whole: object, path: tuple[object, ...] = ()) -> Iterator[tuple[tupl
 
 def candidates(result: object, columns: tuple[int, ...], hands: list[PlayedHand]) -> list[Candidate]:
     """Those for a table with these columns, the likeliest first."""
+    tables = [(path, table) for path, member in members(result) if (table := addressed(member))]
+    if not tables:  # An empty one has no shape to go by.
+        empty = [path for path, member in members(result) if isinstance(member, Mapping) and not member]
+        return [Candidate(path, by_observation(columns), 0.0, False, False) for path in empty[:1]]
     visits, means = _mean_returns(hands, columns)
     found: list[Candidate] = []
-    tables = [(path, table) for path, member in members(result) if (table := addressed(member))]
     for path, table in tables:
-        readings = []
-        for place, indexing in enumerate(indexings(table, columns)):
+        for indexing in indexings(table, columns):
             values = indexing.read(table.numbers)
-            likeness = _likeness(values, visits, means) + 0.15 * indexing.is_plain - 1e-6 * place
-            readings.append(Candidate(path, indexing, likeness, bool((values < 0).any())))
-        if not table.is_array and readings and readings[0].indexing.is_plain:
-            readings = readings[:1]  # Its keys say what they are.
-        found += sorted(readings, key=lambda each: -each.likeness)[:_INDEXINGS_KEPT]
-    if not tables:  # An empty one has no shape to go by.
-        return [
-            Candidate(path, by_observation(columns), 0.0, False)
-            for path, member in members(result)
-            if isinstance(member, Mapping) and not member
-        ][:1]
+            likeness = _likeness(values, visits, means)
+            found.append(Candidate(path, indexing, likeness, _holds_values(values), bool((values < 0).any())))
+            if indexing.is_plain and not table.is_array:
+                break  # Its keys say what they are.
     # A pair of tables, such as V and its counts, has the shape of one with a further axis.
     whole_tables = {each.path[:-1] for each in found if each.path and each.indexing.has_ace}
     found = [each for each in found if each.path not in whole_tables]
+    holders = {
+        path[:-1] for path, _ in tables if path and isinstance(dict(members(result))[path[:-1]], tuple)
+    }
+    found = [
+        each
+        for each in found
+        if each.path not in holders or each.indexing.words.startswith(("[ace", "[not ace"))
+    ]
     if any(each.indexing.has_ace for each in found):
         found = [each for each in found if each.indexing.has_ace]
-    return sorted(found, key=lambda each: (not each.holds_values, -each.likeness))
+    if not found:
+        return []
+    first, *others = sorted(found, key=lambda each: each.rank)
+    rivals = [
+        each
+        for each in others
+        if each.holds_values == first.holds_values and each.likeness > first.likeness - _CLOSE
+    ]
+    return [first, *sorted(rivals, key=lambda each: -each.likeness)[:_MOST_RIVALS]]
+
+
+def _holds_values(values: Floats) -> bool:
+    rows = values[~np.isnan(values).all(axis=1)]
+    numbers = rows[np.isfinite(rows)]
+    are_chances = rows.shape[1] > 1 and np.allclose(np.nansum(rows, axis=1), 1)
+    return bool((numbers < 0).any() or not (are_chances or (numbers % 1 == 0).all()))
 
 
 def _mean_returns(hands: list[PlayedHand], columns: tuple[int, ...]) -> tuple[Floats, Floats]:
@@ -91,12 +117,19 @@ def _mean_returns(hands: list[PlayedHand], columns: tuple[int, ...]) -> tuple[Fl
 
 def _likeness(values: Floats, visits: Floats, means: Floats) -> float:
     """Up to 1 for changing just where it was played, and up to 1 for rising and falling with the returns."""
-    values = np.nan_to_num(values, posinf=0, neginf=0).clip(-1e9, 1e9)
-    numbers, counts = np.unique(values, return_counts=True)
-    changed, played = values != numbers[counts.argmax()], visits > 0
+    is_there = np.isfinite(values)
+    values = np.where(is_there, values, 0).clip(-1e9, 1e9)
+    numbers, counts = np.unique(values[is_there] if is_there.any() else values, return_counts=True)
+    start = numbers[counts.argmax()] if counts.max() > 1 else np.median(values)
+    changed, played = is_there & (values != start), visits > 0
     likeness = _correlation(changed.ravel() * 1.0, played.ravel() * 1.0)
-    likeness += _correlation(values[played], means[played], np.sqrt(visits[played]))
-    return likeness - 0.5 * float((abs(values) > 2).mean())  # Sums and counts soon grow large.
+    likeness -= 2 * (changed & ~played).sum() / max(changed.sum(), 1) * (counts.max() > 1)
+    # A mean is near the returns at once, while a small step gets there by degrees.
+    likeness += max(
+        _correlation(values[played], reference[played], np.sqrt(visits[played]))
+        for reference in (means, (means - float(start)) * visits)
+    )
+    return float(likeness - 0.5 * (abs(values - start) > 2).mean())  # Sums and counts soon grow large.
 
 
 def _correlation(first: Floats, second: Floats, weights: Floats | None = None) -> float:

@@ -74,7 +74,7 @@ def run_trial(
         look()
 
     env.on_new_hand = on_new_hand
-    with quietly(), _seeded(seed):
+    with quietly(), seeded(seed):
         try:
             trial.result = run_watched(
                 lambda: call(handed_over, episodes), lambda: env.steps_taken, PATIENCE, SECONDS
@@ -113,7 +113,7 @@ def quietly() -> Iterator[None]:
 
 
 @contextmanager
-def _seeded(seed: int) -> Iterator[None]:
+def seeded(seed: int) -> Iterator[None]:
     """So that a second call plays the same hands. The caller's generators are left as they were."""
     states = random.getstate(), np.random.get_state()
     random.seed(seed)

@@ -1,9 +1,12 @@
 """Stopping Python code that will not end, from another thread."""
 
 import ctypes
+import signal
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -35,12 +38,28 @@ def run_watched(
             with lock:
                 if alarm and not is_done.is_set():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(worker, ctypes.py_object(alarm))
+                    wake()
 
     watcher = threading.Thread(target=keep_watch, name="mcviz watchdog", daemon=True)
-    watcher.start()
+    with _waking() as wake:
+        watcher.start()
+        try:
+            return work()
+        finally:
+            with lock:
+                is_done.set()
+            watcher.join()
+
+
+@contextmanager
+def _waking() -> Iterator[Callable[[], None]]:
+    """A thread that sleeps takes no exception until it wakes. Only the main one can be woken, by a signal."""
+    worker = threading.current_thread()
+    if sys.platform == "win32" or worker is not threading.main_thread():
+        yield lambda: None
+        return
+    earlier = signal.signal(signal.SIGURG, lambda *_: None)
     try:
-        return work()
+        yield lambda: signal.pthread_kill(worker.ident or 0, signal.SIGURG)
     finally:
-        with lock:
-            is_done.set()
-        watcher.join()
+        signal.signal(signal.SIGURG, earlier or signal.SIG_DFL)

@@ -1,7 +1,6 @@
 """A verdict's notes: what was inferred, and what is right here but would not be elsewhere."""
 
 from dataclasses import replace
-from math import isnan
 
 from mcviz.common.wording import plain
 from mcviz.engine.showing import Act
@@ -9,10 +8,11 @@ from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.assignment import Assignment
 from mcviz.homework.audit.causes import find_culprit
 from mcviz.homework.audit.inference import Inquiry
+from mcviz.homework.audit.shadow import Shadow
 from mcviz.homework.audit.slips import Slip
 from mcviz.homework.audit.ways import Way
 from mcviz.homework.harness.recorded_env import ScriptedBlackjack
-from mcviz.homework.verification.specimen import Specimen
+from mcviz.homework.verification.specimen import Specimen, needs_watching
 
 _SHORT_RUN = 200
 _OTHER_GAMMA = 0.9
@@ -29,7 +29,7 @@ def reading(specimen: Specimen) -> list[str]:
     return notes
 
 
-def inferred(assignment: Assignment, account: Account) -> list[str]:
+def inferred(assignment: Assignment, account: Account, is_exact: bool = True) -> list[str]:
     facts = {
         "gamma": f"γ = {plain(account.gamma)}",
         "alpha": f"α = {plain(account.alpha)}" if account.alpha else "α = 1/N, the plain average",
@@ -39,17 +39,27 @@ def inferred(assignment: Assignment, account: Account) -> list[str]:
     found = [facts[name] for name in names if name not in assignment.given]
     if assignment.weighs_by_epsilon and "epsilon" not in assignment.given:
         found.append(f"ε = {plain(account.epsilon)} in the ratios")
-    notes = [f"Inferred: {'; '.join(found)}."] if found else []
+    notes = (
+        [f"{'Inferred' if is_exact else 'Assumed, as the nearest fit'}: {'; '.join(found)}."] if found else []
+    )
+    if (
+        not is_exact
+        and assignment.method.importance_sampling
+        and "policy" in set(assignment.method.options) - assignment.given
+    ):
+        notes.append(
+            f"The target was taken to be {assignment.setup.policy}. If yours is another, give policy."
+        )
     if account.lowest_sum:
         notes.append("As in the book, it learns nothing on sums below 12.")
     return notes
 
 
-def elsewhere(specimen: Specimen, account: Account) -> list[str]:
+def elsewhere(specimen: Specimen, right: Shadow) -> list[str]:
     """What Blackjack hides: no state comes twice, only the last step pays, and γ is usually 1."""
     if specimen.remembers:
         return ["It keeps its table from one call to the next, so a second call does not start afresh."]
-    return [note for note in (_revisits(specimen, account), _discounting(specimen, account)) if note]
+    return [note for note in (_revisits(specimen, right), _discounting(specimen, right)) if note]
 
 
 def _is_last_visit(way: Way, is_first: float, parts: int) -> bool:
@@ -70,8 +80,9 @@ _FINAL_REWARD = Slip(
 )
 
 
-def _revisits(specimen: Specimen, account: Account) -> str | None:
-    transcript = specimen.rerun(_SHORT_RUN, game=ScriptedBlackjack, watch=_needs_watching(account))
+def _revisits(specimen: Specimen, right: Shadow) -> str | None:
+    account = right.account
+    transcript = specimen.rerun(_SHORT_RUN, game=ScriptedBlackjack, watch=needs_watching(right))
     if transcript is None:
         return "It failed on scripted hands, in which states come up again and a hit can pay."
 
@@ -97,12 +108,12 @@ def _revisits(specimen: Specimen, account: Account) -> str | None:
     )
 
 
-def _discounting(specimen: Specimen, account: Account) -> str | None:
-    call = specimen.call
+def _discounting(specimen: Specimen, right: Shadow) -> str | None:
+    call, account = specimen.call, right.account
     if account.gamma != 1 or "gamma" not in call.roles:
         return None
     call = replace(call, values=call.values | {"gamma": _OTHER_GAMMA})
-    transcript = specimen.rerun(_SHORT_RUN, call=call, watch=_needs_watching(account))
+    transcript = specimen.rerun(_SHORT_RUN, call=call, watch=needs_watching(right))
     if not transcript or not specimen.follow(replace(account, gamma=_OTHER_GAMMA), transcript).tally.wrong:
         return None
     setup = replace(account, gamma=_OTHER_GAMMA).as_setup(specimen.assignment.setup)
@@ -112,7 +123,3 @@ def _discounting(specimen: Specimen, account: Account) -> str | None:
     culprit = find_culprit(Inquiry(assignment, transcript))
     cause = f" {culprit.fault.cause}" if culprit else ""
     return f"It is right for γ = 1, but wrong when {call.roles['gamma']} is {_OTHER_GAMMA}.{cause}"
-
-
-def _needs_watching(account: Account) -> bool:
-    return isnan(account.start)

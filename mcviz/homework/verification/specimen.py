@@ -9,13 +9,15 @@ from mcviz.homework.audit.assignment import Assignment
 from mcviz.homework.audit.inference import Inquiry
 from mcviz.homework.audit.shadow import Shadow
 from mcviz.homework.audit.transcript import Transcript, precision_of
+from mcviz.homework.harness.addresses import fresh_values
 from mcviz.homework.harness.calls import Call
 from mcviz.homework.harness.live_table import LiveTable, find_live_table
 from mcviz.homework.harness.recorded_env import RecordedBlackjack
 from mcviz.homework.harness.returned import Candidate
-from mcviz.homework.harness.trials import Trial, run_trial
+from mcviz.homework.harness.trials import Trial, run_trial, seeded
 
 _SHORT_RUN = 80
+_RUN_WITH_FEW_TIES = 800
 
 
 @dataclass(eq=False)
@@ -28,6 +30,8 @@ class Specimen:
     """Whether it learns from any hands beyond those asked for, or only measures its policy in them."""
 
     def __post_init__(self) -> None:
+        with seeded(0):
+            self._fresh = fresh_values(self.candidate.member_of(self.trial.result))
         # Now, since another call may change a table that it keeps outside the function.
         self.first = Inquiry(self.assignment, self._transcript(self.trial), self._short_run)
 
@@ -47,10 +51,18 @@ class Specimen:
         return len(kept) > 10
 
     @cached_property
-    def watched(self) -> Inquiry | None:
-        """Of a second run, with the table looked at after every hand."""
+    def second(self) -> Inquiry | None:
+        """Of a run that leaves less open than the first: one with the table looked at after every hand.
+
+        Where that cannot be done, and ties pile up as they do in off-policy control, a shorter run.
+        """
         transcript = self.rerun(self.assignment.episodes, watch=True) if self.live else None
-        return Inquiry(self.assignment, transcript) if transcript and _learns_as_it_goes(transcript) else None
+        if transcript and _learns_as_it_goes(transcript):
+            return Inquiry(self.assignment, transcript)
+        method = self.assignment.method
+        if method.controls and method.importance_sampling and (transcript := self.rerun(_RUN_WITH_FEW_TIES)):
+            return Inquiry(self.assignment, transcript, self._short_run)
+        return None
 
     def rerun(
         self,
@@ -79,8 +91,19 @@ class Specimen:
         hands = trial.hands if self.spare_hands_count else trial.hands[: trial.asked]
         final = self.candidate.sighting(trial.result)
         return Transcript(
-            hands, self.candidate.indexing.columns, final, precision_of(final), trial.opening, watched
+            hands,
+            self.candidate.indexing.columns,
+            final,
+            precision_of(final),
+            trial.opening,
+            watched,
+            self._fresh,
         )
+
+
+def needs_watching(right: Shadow) -> bool:
+    """Whether a further run can be followed only if it is watched."""
+    return right.transcript.watched and isnan(right.account.start)
 
 
 def _learns_as_it_goes(transcript: Transcript) -> bool:

@@ -11,11 +11,19 @@ from mcviz.runs.storage.table_csv import history_header, table_header
 from mcviz.tasks import TASKS
 from mcviz.tasks.base import Task
 
+VERDICT_COLUMNS = (
+    *("file", "passed", "verdict", "findings"),
+    *("episode", "state", "action", "expected", "got"),
+    *("summary", "cause", "notes"),
+)
+
 
 class Kind(Enum):
     RUN = "a saved run"
     TABLE = "a table that mcviz wrote"
     GRADES = "grades that mcviz wrote"
+    VERDICTS = "verdicts that mcviz wrote"
+    FEEDBACK = "a page of feedback"
     COMPARISON = "a comparison's numbers"
     FIGURE = "a figure's numbers"
     CURVES = "a run's curves"
@@ -44,6 +52,8 @@ _BEGINNINGS = {
         b"file,kind,expected_return,optimal_return,wrong_cells,missing_states,best_fit,value_error,"
         b"findings,verdict,layout,error"
     ),
+    Kind.VERDICTS: _header(",".join(VERDICT_COLUMNS).encode()),
+    Kind.FEEDBACK: rb'<!doctype html>\s*<html lang="en" data-written-by="mcviz">',
     Kind.COMPARISON: _header(b"setup,seed,episodes,error,expected_return"),
     Kind.FIGURE: _header(
         rb"player_sum,dealer_card,usable_ace((,v_after_\d+)+|,hit,hit_exact,v),v_exact"

@@ -1,0 +1,69 @@
+"""The cases in which what can be observed does not settle the matter. Each gives the reason."""
+
+from math import isnan
+
+from mcviz.common.wording import plain
+from mcviz.homework.audit.inference import Inquiry
+from mcviz.homework.audit.outset import starts_vary
+from mcviz.homework.audit.shadow import Shadow
+from mcviz.homework.audit.transcript import Transcript
+from mcviz.homework.verification.specimen import Specimen
+from mcviz.tasks.blackjack.states import STICK
+
+
+def doubt_about_right_table(specimen: Specimen, right: Shadow) -> str | None:
+    account, assignment = right.account, specimen.assignment
+    is_inferred = "gamma" not in assignment.given and specimen.call.value_of("gamma") != account.gamma
+    if assignment.method.bootstraps and is_inferred and account.gamma == account.alpha:
+        return (
+            f"The table is right for α = γ = {plain(account.gamma)}, but α in γ's place would give the same. "
+            "Give gamma."
+        )
+    return None
+
+
+def doubt_about_wrong_table(specimen: Specimen, inquiry: Inquiry) -> str | None:
+    """For one that neither a right account nor a known mistake explains."""
+    assignment, indexing = inquiry.assignment, specimen.candidate.indexing
+    free = set(assignment.method.options) - assignment.given
+    tally = inquiry.follow(inquiry.nearest, stop_if_wrong=False).tally
+    mostly_differs = 2 * tally.agreed < len(tally.wrong)
+    may_keep_unseen_starts = (
+        (assignment.setup.alpha or "alpha" in free)
+        and not inquiry.transcript.watched
+        and starts_vary(inquiry.transcript)
+        and isnan(inquiry.starts[-1])
+    )
+    if specimen.remembers:
+        return (
+            "Its table does not match, but it keeps that table from one call to the next, so what it started "
+            "from is unknown. Create the table and its counts inside the function."
+        )
+    if not tally.wrong or (may_keep_unseen_starts and mostly_differs):
+        return (
+            "Too much of the table hangs on ties, or on starting values that could not be seen. "
+            "Start from 0, and return the very table that is updated."
+        )
+    if indexing.has_ace and not indexing.is_plain and mostly_differs:
+        return (
+            f"The table does not match when it is read as {indexing.words}, but it may be indexed in another "
+            "way. Index it by the observation, as Q[state][action] or V[state]."
+        )
+    is_wrong_without_a_ratio = any(each.place[1] == STICK for each in tally.wrong)
+    if assignment.weighs_by_epsilon and "epsilon" in free and not is_wrong_without_a_ratio:
+        return "Its ratios fit no constant ε. Keep ε constant, or give epsilon and decay."
+    if assignment.method.bootstraps and "alpha" in free and _step_varies(inquiry.transcript):
+        return "Its step size changes, and is not 1/N. mcviz can follow only 1/N or a constant α."
+    return None
+
+
+def _step_varies(transcript: Transcript) -> bool:
+    """Seen in each hand's last update, whose target is just the reward."""
+    seen, steps = dict(transcript.opening), []
+    for hand in transcript.hands:
+        last = hand.turns[-1]
+        place = transcript.place_of(last)
+        if place in hand.then and abs(last.reward - seen.get(place, last.reward)) > 0.1:
+            steps.append(round((hand.then[place] - seen[place]) / (last.reward - seen[place]), 5))
+        seen |= hand.then
+    return len(set(steps)) > 5 and all(0 < step <= 1 for step in steps)
