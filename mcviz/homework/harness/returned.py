@@ -64,12 +64,12 @@ def candidates(result: object, columns: tuple[int, ...], hands: list[PlayedHand]
     if not tables:  # An empty one has no shape to go by.
         empty = [path for path, member in members(result) if isinstance(member, Mapping) and not member]
         return [Candidate(path, by_observation(columns), 0.0, False, False) for path in empty[:1]]
-    visits, means = _mean_returns(hands, columns)
+    experience = _Experience(hands, columns)
     found: list[Candidate] = []
     for path, table in tables:
         for indexing in indexings(table, columns):
             values = indexing.read(table.numbers)
-            likeness = _likeness(values, visits, means)
+            likeness = experience.likeness(values)
             found.append(Candidate(path, indexing, likeness, _holds_values(values), bool((values < 0).any())))
             if indexing.is_plain and not table.is_array:
                 break  # Its keys say what they are.
@@ -104,32 +104,38 @@ def _holds_values(values: Floats) -> bool:
     return bool((numbers < 0).any() or not (are_chances or (numbers % 1 == 0).all()))
 
 
-def _mean_returns(hands: list[PlayedHand], columns: tuple[int, ...]) -> tuple[Floats, Floats]:
-    visits, totals = np.zeros((2, STATE_COUNT, len(columns)))
-    for hand in hands:
-        for turn in hand.turns:
-            if turn.state != OUTSIDE:
-                place = turn.state, turn.action if columns == Q_COLUMNS else 0
-                visits[place] += 1
-                totals[place] += hand.turns[-1].reward
-    return visits, totals / np.maximum(visits, 1)
+class _Experience:
+    """By [state, column]: how often each was played, and what came of it."""
 
+    def __init__(self, hands: list[PlayedHand], columns: tuple[int, ...]) -> None:
+        self.visits, self.returns, self.rewards = np.zeros((3, STATE_COUNT, len(columns)))
+        for hand in hands:
+            for turn in hand.turns:
+                if turn.state != OUTSIDE:
+                    place = turn.state, turn.action if columns == Q_COLUMNS else 0
+                    self.visits[place] += 1
+                    self.returns[place] += hand.turns[-1].reward
+                    self.rewards[place] += turn.reward
 
-def _likeness(values: Floats, visits: Floats, means: Floats) -> float:
-    """Up to 1 for changing just where it was played, and up to 1 for rising and falling with the returns."""
-    is_there = np.isfinite(values)
-    values = np.where(is_there, values, 0).clip(-1e9, 1e9)
-    numbers, counts = np.unique(values[is_there] if is_there.any() else values, return_counts=True)
-    start = numbers[counts.argmax()] if counts.max() > 1 else np.median(values)
-    changed, played = is_there & (values != start), visits > 0
-    likeness = _correlation(changed.ravel() * 1.0, played.ravel() * 1.0)
-    likeness -= 2 * (changed & ~played).sum() / max(changed.sum(), 1) * (counts.max() > 1)
-    # A mean is near the returns at once, while a small step gets there by degrees.
-    likeness += max(
-        _correlation(values[played], reference[played], np.sqrt(visits[played]))
-        for reference in (means, (means - float(start)) * visits)
-    )
-    return float(likeness - 0.5 * (abs(values - start) > 2).mean())  # Sums and counts soon grow large.
+    def likeness(self, values: Floats) -> float:
+        """Up to 1 for changing just where it was played, and up to 1 for following the returns."""
+        is_there = np.isfinite(values)
+        values = np.where(is_there, values, 0).clip(-1e9, 1e9)
+        numbers, counts = np.unique(values[is_there] if is_there.any() else values, return_counts=True)
+        start = float(numbers[counts.argmax()] if counts.max() > 1 else np.median(values))
+        changed, played = is_there & (values != start), self.visits > 0
+        likeness = _correlation(changed.ravel() * 1.0, played.ravel() * 1.0)
+        if counts.max() > 1:
+            likeness -= min(0.5, 0.1 * (changed & ~played).sum())
+        # A mean is near the returns at once. A small step gets there by degrees, and in TD, rewards first.
+        references = (
+            self.returns / np.maximum(self.visits, 1),
+            self.returns - start * self.visits,
+            self.rewards - start * self.visits,
+        )
+        weights = np.sqrt(self.visits[played])
+        likeness += max(_correlation(values[played], each[played], weights) for each in references)
+        return float(likeness - 0.5 * (abs(values - start) > 2).mean())  # Sums and counts soon grow large.
 
 
 def _correlation(first: Floats, second: Floats, weights: Floats | None = None) -> float:
