@@ -47,6 +47,13 @@ def test_a_damaged_file_leaves_the_open_run_as_it_was(app, tmp_path):
     assert app.model.run.history is history
 
 
+def test_a_dropped_program_is_not_run(app, tmp_path):
+    (tmp_path / "homework.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    app.drop(tmp_path / "homework.py")
+    assert "only the command mcviz verify runs one" in app.window.notice.text.text()
+    assert not (tmp_path / "ran").exists()
+
+
 def test_replaced_runs_can_be_had_back(app):
     app.train_to(500)
     app.click(app.space.toolbar.reset)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from math import isclose, isnan
 from typing import NamedTuple
 
@@ -24,15 +25,29 @@ class Culprit(NamedTuple):
 
 
 def find_culprit(inquiry: Inquiry) -> Culprit | None:
-    """The quick searches come first."""
-    mistakes = list(_possible(inquiry))
-    if culprit := _among(mistakes, inquiry, fit=False):
-        return culprit
-    # Some mistakes look like an odd γ or ε, so they are tried before that is blamed.
+    suspects = _suspects(inquiry)
+    first = next(suspects, None)
+    if first is None or not _has_odd_gamma(inquiry, first):
+        return first
+    return next((each for each in suspects if not _has_odd_gamma(inquiry, each)), first)
+
+
+def _suspects(inquiry: Inquiry) -> Iterator[Culprit]:
+    """The quick searches come first. But some mistakes look like an odd γ or ε, so that is blamed last."""
+    yield from _mistakes_made(inquiry, fit=False)
     other = _other_options(inquiry)
     if other and other.fault.code not in ("other-discount", "other-epsilon"):
-        return other
-    return _among(mistakes, inquiry, fit=True) or other
+        yield other
+    yield from _mistakes_made(inquiry, fit=True)
+    if other:
+        yield other
+
+
+def _has_odd_gamma(inquiry: Inquiry, culprit: Culprit) -> bool:
+    """Each step's ratio is often 2, so one mistake can pass for another with half the γ."""
+    assignment = inquiry.assignment
+    is_inferred = assignment.method.importance_sampling and "gamma" not in assignment.given
+    return is_inferred and culprit.mended.gamma <= 0.5
 
 
 def look_alike(inquiry: Inquiry, right: Account) -> Culprit | None:
@@ -56,16 +71,14 @@ def _possible(inquiry: Inquiry) -> Iterator[Mistake]:
     return (mistake for mistake in MISTAKES if mistake.applies(case))
 
 
-def _among(mistakes: list[Mistake], inquiry: Inquiry, fit: bool) -> Culprit | None:
-    for mistake in mistakes:
+def _mistakes_made(inquiry: Inquiry, fit: bool) -> Iterator[Culprit]:
+    for mistake in _possible(inquiry):
         for slip in mistake.slips:
             if fit and inquiry.effort > _MOST_EFFORT:
-                return None
-            accounts = [] if fit else [replace(inquiry.nearest, slip=slip)]
-            for account in dict.fromkeys([*inquiry.accounts(slip, fit), *accounts]):
-                if inquiry.explains(account):
-                    return Culprit(Fault(mistake.code, mistake.cause), replace(account, slip=NO_SLIP), slip)
-    return None
+                return
+            nearest = [] if fit else [replace(inquiry.nearest, slip=slip)]
+            for account in filter(inquiry.explains, chain(inquiry.accounts(slip, fit), nearest)):
+                yield Culprit(Fault(mistake.code, mistake.cause), replace(account, slip=NO_SLIP), slip)
 
 
 def _other_options(inquiry: Inquiry) -> Culprit | None:

@@ -94,7 +94,7 @@ class Inquiry:
             searches = [(account, numbers)]
             if "alpha" in free:
                 searches = [(replace(account, alpha=PLAIN_AVERAGE), numbers), (account, (*numbers, "alpha"))]
-            if fit and slip is not NO_SLIP and "gamma" in free and assignment.method.importance_sampling:
+            if fit and "gamma" in free and assignment.method.importance_sampling:
                 # Here γ moves the exits from the loop, which can lead Newton's method astray.
                 yield from (replace(account, gamma=gamma) for gamma in _USUAL_GAMMAS)
             for first, names in searches if fit else ():

@@ -209,7 +209,7 @@ class Shadow:
 
     def _fetch(self, way: Way, place: tuple[int, int]) -> Scratch:
         belief, slip = way.forks.pick(self.beliefs[place]), self.account.slip.update
-        if slip:
+        if slip and place[1] in self.transcript.columns:
             return SlippingCell(belief, self._forgets_start, way, slip)
         return Scratch(belief, self._forgets_start)
 

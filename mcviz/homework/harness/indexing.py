@@ -55,7 +55,11 @@ class Indexing:
 def indexings(table: Addressed, columns: tuple[int, ...]) -> Iterator[Indexing]:
     """All that its shape allows, the plainest first."""
     shape, action = table.numbers.shape, (_ACTION,) * (len(columns) > 1)
-    for roles in ((_SUM, _DEALER, _ACE, *action), (_SUM, _DEALER, *action)):
+    if not table.is_array and len(shape) == 3 + len(action) and shape[0] > 12 and shape[1] < 10:
+        yield by_observation(columns)  # From one start, it has met only one of the dealer's cards.
+    # A Q without the ace has the shape of a V. Only its keys can tell them apart.
+    may_lack_ace = not action or (isinstance(table.route[0], tuple) and len(table.route[0]) == 2)
+    for roles in ((_SUM, _DEALER, _ACE, *action), (_SUM, _DEALER, *action))[: 1 + may_lack_ace]:
         if len(roles) == len(shape):
             for order in permutations(roles):
                 for parts in product(*(_parts(*each, table) for each in zip(order, shape, strict=True))):
@@ -66,7 +70,7 @@ def indexings(table: Addressed, columns: tuple[int, ...]) -> Iterator[Indexing]:
 
 def by_observation(columns: tuple[int, ...]) -> Indexing:
     shape = (32, 11, 2, 2) if len(columns) > 1 else (32, 11, 2)
-    return next(indexings(Addressed(np.zeros(shape), (), is_array=False), columns))
+    return next(indexings(Addressed(np.zeros(shape), (0,), is_array=False), columns))
 
 
 def _indexing(columns: tuple[int, ...], parts: tuple[tuple[str, Ints], ...], is_in_order: bool) -> Indexing:

@@ -1,10 +1,12 @@
 """Finding the table in what someone's function returned, perhaps beside a policy, counts or statistics."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mcviz.common.arrays import Floats
 from mcviz.homework.audit.assignment import Q_COLUMNS
@@ -121,11 +123,13 @@ class _Experience:
         """Up to 1 for changing just where it was played, and up to 1 for following the returns."""
         is_there = np.isfinite(values)
         values = np.where(is_there, values, 0).clip(-1e9, 1e9)
-        numbers, counts = np.unique(values[is_there] if is_there.any() else values, return_counts=True)
-        start = float(numbers[counts.argmax()] if counts.max() > 1 else np.median(values))
-        changed, played = is_there & (values != start), self.visits > 0
+        played = self.visits > 0
+        start = _commonest(values[is_there & ~played])
+        changed = is_there & (values != start)
         likeness = _correlation(changed.ravel() * 1.0, played.ravel() * 1.0)
-        if counts.max() > 1:
+        if start is None:
+            start = float(np.median(values))
+        else:
             likeness -= min(0.5, 0.1 * (changed & ~played).sum())
         # A mean is near the returns at once. A small step gets there by degrees, and in TD, rewards first.
         references = (
@@ -138,10 +142,18 @@ class _Experience:
         return float(likeness - 0.5 * (abs(values - start) > 2).mean())  # Sums and counts soon grow large.
 
 
-def _correlation(first: Floats, second: Floats, weights: Floats | None = None) -> float:
+def _commonest(values: Floats) -> float | None:
+    """None if no value comes twice, as with random ones."""
+    value, count = Counter(values.tolist() or [0.0, 0.0]).most_common(1)[0]
+    return value if count > 1 else None
+
+
+def _correlation(first: Floats, second: ArrayLike, weights: Floats | None = None) -> float:
     if len(first) < 2:
         return 0.0
-    (first_spread, shared), (_, second_spread) = np.cov(first, second, aweights=weights, ddof=0)
+    (first_spread, shared), (_, second_spread) = np.cov(
+        first, np.asarray(second, float), aweights=weights, ddof=0
+    )
     return (
         float(shared / np.sqrt(first_spread * second_spread)) if first_spread * second_spread > 1e-20 else 0.0
     )

@@ -1,5 +1,7 @@
 """The cases in which what can be observed does not settle the matter. Each gives the reason."""
 
+from collections import defaultdict
+from itertools import chain, pairwise
 from math import isnan
 
 from mcviz.common.wording import plain
@@ -9,6 +11,8 @@ from mcviz.homework.audit.shadow import Shadow
 from mcviz.homework.audit.transcript import Transcript
 from mcviz.homework.verification.specimen import Specimen
 from mcviz.tasks.blackjack.states import STICK
+
+_PLAINLY_ALIKE = 1.3
 
 
 def doubt_about_right_table(specimen: Specimen, right: Shadow) -> str | None:
@@ -27,43 +31,48 @@ def doubt_about_wrong_table(specimen: Specimen, inquiry: Inquiry) -> str | None:
     assignment, indexing = inquiry.assignment, specimen.candidate.indexing
     free = set(assignment.method.options) - assignment.given
     tally = inquiry.follow(inquiry.nearest, stop_if_wrong=False).tally
-    mostly_differs = 2 * tally.agreed < len(tally.wrong)
-    may_keep_unseen_starts = (
-        (assignment.setup.alpha or "alpha" in free)
-        and not inquiry.transcript.watched
-        and starts_vary(inquiry.transcript)
+    transcript, method = inquiry.transcript, assignment.method
+    is_wrong_without_a_ratio = any(each.place[1] == STICK for each in tally.wrong)
+    has_unseen_starts = (
+        not (transcript.watched or transcript.opening)
+        and starts_vary(transcript)
         and isnan(inquiry.starts[-1])
     )
+    may_keep_its_starts = (assignment.setup.alpha or "alpha" in free) and 2 * tally.agreed < len(tally.wrong)
+    exits_by_its_starts = method.controls and method.importance_sampling and not is_wrong_without_a_ratio
     if specimen.remembers:
         return (
             "Its table does not match, but it keeps that table from one call to the next, so what it started "
             "from is unknown. Create the table and its counts inside the function."
         )
-    if not tally.wrong or (may_keep_unseen_starts and mostly_differs):
+    if not tally.wrong or (has_unseen_starts and (may_keep_its_starts or exits_by_its_starts)):
         return (
             "Too much of the table hangs on ties, or on starting values that could not be seen. "
             "Start from 0, and return the very table that is updated."
         )
-    if indexing.has_ace and not indexing.is_plain and mostly_differs:
+    is_misread = 6 * tally.agreed < len(tally.wrong) and specimen.candidate.likeness < _PLAINLY_ALIKE
+    if indexing.has_ace and not indexing.is_plain and (is_misread or indexing.oddities):
         return (
             f"The table does not match when it is read as {indexing.words}, but it may be indexed in another "
             "way. Index it by the observation, as Q[state][action] or V[state]."
         )
-    is_wrong_without_a_ratio = any(each.place[1] == STICK for each in tally.wrong)
     if assignment.weighs_by_epsilon and "epsilon" in free and not is_wrong_without_a_ratio:
         return "Its ratios fit no constant ε. Keep ε constant, or give epsilon and decay."
-    if assignment.method.bootstraps and "alpha" in free and _step_varies(inquiry.transcript):
-        return "Its step size changes, and is not 1/N. mcviz can follow only 1/N or a constant α."
+    if assignment.method.bootstraps and "alpha" in free and _step_shrinks(inquiry.transcript):
+        return "Its step size shrinks, and is not 1/N. mcviz can follow only 1/N or a constant α."
     return None
 
 
-def _step_varies(transcript: Transcript) -> bool:
+def _step_shrinks(transcript: Transcript) -> bool:
     """Seen in each hand's last update, whose target is just the reward."""
-    seen, steps = dict(transcript.opening), []
+    seen = dict(transcript.opening)
+    steps_by_place = defaultdict(list)
     for hand in transcript.hands:
         last = hand.turns[-1]
         place = transcript.place_of(last)
-        if place in hand.then and abs(last.reward - seen.get(place, last.reward)) > 0.1:
-            steps.append(round((hand.then[place] - seen[place]) / (last.reward - seen[place]), 5))
+        if place in hand.then and abs(error := last.reward - seen.get(place, last.reward)) > 0.1:
+            steps_by_place[place].append(round((hand.then[place] - seen[place]) / error, 5))
         seen |= hand.then
-    return len(set(steps)) > 5 and all(0 < step <= 1 for step in steps)
+    steps = set(chain(*steps_by_place.values()))
+    changes = [later - earlier for each in steps_by_place.values() for earlier, later in pairwise(each)]
+    return len(steps) > 5 and all(0 < step <= 1 for step in steps) and max(changes, default=0) < 1e-4

@@ -1,14 +1,15 @@
 """One table that someone's function returns, and the further runs that can be made to study it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isnan
+from math import isfinite, isnan
 
 from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.assignment import Assignment
 from mcviz.homework.audit.inference import Inquiry
+from mcviz.homework.audit.outset import starts_vary
 from mcviz.homework.audit.shadow import Shadow
-from mcviz.homework.audit.transcript import Transcript, precision_of
+from mcviz.homework.audit.transcript import Sighting, Transcript, precision_of
 from mcviz.homework.harness.addresses import fresh_values
 from mcviz.homework.harness.calls import Call
 from mcviz.homework.harness.live_table import LiveTable, find_live_table
@@ -16,6 +17,7 @@ from mcviz.homework.harness.recorded_env import RecordedBlackjack
 from mcviz.homework.harness.returned import Candidate
 from mcviz.homework.harness.trials import Trial, run_trial, seeded
 
+_GLIMPSE = 3
 _SHORT_RUN = 80
 _RUN_WITH_FEW_TIES = 800
 
@@ -43,22 +45,29 @@ class Specimen:
     def remembers(self) -> bool:
         """Whether a call goes on from where the last one ended."""
         _ = self.live  # It must be found before anything can change it.
-        final, again = self.first.transcript.final, self.rerun(1, seed=1)
+        final, again = self.first.transcript.final, self.rerun(_GLIMPSE, seed=1)
         learned = [
             place for place, visits in self.first.transcript.visits.items() if visits > 2 and place in final
         ]
         kept = {final[place] for place in learned if again and again.final[place] == final[place]}
-        return len(kept) > 10
+        return (
+            len(kept) > 10
+            and again is not None
+            and any(again.final[place] != final[place] and isfinite(final[place]) for place in learned)
+        )
 
     @cached_property
     def second(self) -> Inquiry | None:
         """Of a run that leaves less open than the first: one with the table looked at after every hand.
 
-        Where that cannot be done, and ties pile up as they do in off-policy control, a shorter run.
+        Failing that, the first again, with its starting values; or in off-policy control, where ties pile
+        up, a shorter one.
         """
         transcript = self.rerun(self.assignment.episodes, watch=True) if self.live else None
         if transcript and _learns_as_it_goes(transcript):
             return Inquiry(self.assignment, transcript)
+        if opening := self._starting_values():
+            return Inquiry(self.assignment, replace(self.first.transcript, opening=opening))
         method = self.assignment.method
         if method.controls and method.importance_sampling and (transcript := self.rerun(_RUN_WITH_FEW_TIES)):
             return Inquiry(self.assignment, transcript, self._short_run)
@@ -83,6 +92,21 @@ class Specimen:
 
     def follow(self, account: Account, transcript: Transcript) -> Shadow:
         return Shadow(self.assignment, account, transcript).go_through()
+
+    def _starting_values(self) -> Sighting:
+        """Random ones, from a glimpse of a run, if the cells that the first never played show the same."""
+        first = self.first.transcript
+        if not starts_vary(first) or not (glimpse := self.rerun(_GLIMPSE)):
+            return {}
+        met = {turn.state for hand in glimpse.hands for turn in hand.turns}
+        opening = {
+            place: value for place, value in glimpse.final.items() if place[0] not in met and isfinite(value)
+        }
+        unplayed = [place for place in opening if not first.visits[place]]
+        is_same = len({opening[place] for place in unplayed}) > 2 and all(
+            opening[place] == first.final[place] for place in unplayed
+        )
+        return opening if is_same else {}
 
     def _short_run(self) -> Transcript | None:
         return None if self.remembers else self.rerun(_SHORT_RUN)

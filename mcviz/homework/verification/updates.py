@@ -81,6 +81,7 @@ def _shortest_wrong_run(specimen: Specimen, wrong: Shadow) -> tuple[Shadow, bool
     while high - low > 1:
         episodes = min(2 * low + 1, (low + high) // 2)
         transcript = specimen.rerun(episodes)
+        transcript = transcript and replace(transcript, opening=wrong.transcript.opening)
         shadow = specimen.follow(wrong.account, transcript) if transcript else None
         if shadow and shadow.tally.wrong:
             high, wrong = episodes, shadow

@@ -1,0 +1,249 @@
+"""Right programs pass, wrong ones fail with their own cause, and the first wrong update is the true one."""
+
+import random
+from collections import defaultdict
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pytest
+
+import mcviz
+from mcviz.homework.audit.mistakes import MISTAKES as KNOWN
+from mcviz.homework.audit.odds import odds_against, odds_of_more
+from tests.homework.programs import MISTAKES, MONTE_CARLO, TD, Program, right_program
+
+
+def verify(program, episodes=1500, **options):
+    return mcviz.verify(program, program.method, episodes, **program.options | options)
+
+
+def play(env, choose):
+    state, _ = env.reset()
+    done, steps = False, []
+    while not done:
+        action = choose(state)
+        following, reward, done, _, _ = env.step(action)
+        steps.append((state, action, reward))
+        state = following
+    return steps
+
+
+def stick_20(state):
+    return int(state[0] < 20)
+
+
+def averages(env, episodes, choose=stick_20, gamma=1.0, counts=lambda steps, t: True, log=None):
+    V, N = defaultdict(float), defaultdict(int)
+    for _ in range(episodes):
+        steps, G = play(env, choose), 0.0
+        if log is not None:
+            log.append(steps)
+        for t, (state, _, reward) in reversed(list(enumerate(steps))):
+            G = gamma * G + reward
+            if counts(steps, t):
+                N[state] += 1
+                V[state] += (G - V[state]) / N[state]
+    return V
+
+
+@pytest.mark.parametrize("style", range(3))
+@pytest.mark.parametrize("method", MONTE_CARLO + TD)
+def test_a_right_program_passes_in_any_style(method, style):
+    program = replace(
+        right_program(method, random.Random(f"{method} {style}")), schedule="linear", seeded=True
+    )
+    verdict = verify(program, seed=style)
+    assert (verdict.passed, verdict.findings, verdict.first_wrong) == (True, [], None), verdict
+    step = f"α = {program.alpha:.4g}" if program.alpha else ""
+    assert f"γ = {program.gamma:.4g}{'; ' * bool(step)}{step}" in " ".join(verdict.notes)
+
+
+@pytest.mark.parametrize("arithmetic", ["running", "sums", "hidden"])
+@pytest.mark.parametrize("ties", ["last", "random"])
+def test_either_outcome_of_a_near_tie_passes(arithmetic, ties):
+    assert verify(Program("off-policy-control", arithmetic=arithmetic, ties=ties, number=np.float32))
+
+
+@pytest.mark.parametrize("schedule", ["one over k", "very slow"])
+def test_any_schedule_passes(schedule):
+    assert verify(Program("on-policy", schedule=schedule))
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_a_mistake_is_named(mistake):
+    method = random.Random(mistake).choice(MISTAKES[mistake])
+    alpha = 0.1 if method in TD and "counts" not in mistake else None
+    verdict = verify(Program(method, mistake, gamma=0.9, alpha=alpha, learns_v=method == "td0"), 2500)
+    assert (verdict.passed, verdict.findings) == (False, [mistake]), verdict
+    is_in_the_actions = mistake in ("other-policy", "epsilon-inverted", "argmin") or "never" in mistake
+    assert verdict.first_wrong or is_in_the_actions
+    assert verdict.cause in " ".join(str(verdict).split())
+
+
+def test_the_docs_list_every_known_mistake(pytestconfig):
+    page = (pytestconfig.rootpath / "docs/verifying.md").read_text(encoding="utf-8")
+    assert [mistake.code for mistake in KNOWN if f"`{mistake.code}`" not in page] == []
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"method": "on-policy"},
+        {"method": "prediction", "arithmetic": "hidden", "learns_v": True},
+        {"method": "sarsa", "alpha": 0.5, "start": "random", "table": "compact"},
+        {"method": "off-policy-control", "seeded": False, "table": "pairs"},
+    ],
+)
+def test_a_late_slip_is_placed_in_its_own_hand_and_its_cause_is_not_guessed(style):
+    verdict = verify(Program(**style, skew_in=437), 600)
+    assert (verdict.passed, verdict.findings, verdict.first_wrong["episode"]) == (False, ["unexplained"], 437)
+    assert 0 < verdict.first_wrong["got"] - verdict.first_wrong["expected"] < 0.0101
+    assert verdict.summary.startswith("The first wrong update is in hand 437")
+
+
+def test_the_first_wrong_update_is_told_with_the_hand_and_the_sum():
+    runs = []
+
+    def drops_draws(env, episodes):
+        runs.append([])
+        return averages(env, episodes, counts=lambda steps, t: steps[-1][2] != 0, log=runs[-1])
+
+    verdict = mcviz.verify(drops_draws, "prediction", 1000)
+    returns = defaultdict(list)
+    for number, steps in enumerate(runs[0], 1):  # noqa: B007
+        for state, _, _ in steps:
+            returns[state].append(steps[-1][2])
+        theirs = {state: np.mean([G for G in returns[state] if G] or [0]) for state, _, _ in reversed(steps)}
+        if wrong := [state for state in theirs if theirs[state] != np.mean(returns[state])]:
+            break
+    state, count = wrong[0], len(returns[wrong[0]])
+    assert verdict.first_wrong == {
+        "episode": number,
+        "state": state,
+        "action": None,
+        "expected": pytest.approx(np.mean(returns[state])),
+        "got": pytest.approx(theirs[state]),
+    }
+    assert f"Hand {number}\n  Player" in str(verdict)
+    assert f"N = {count}.\n    V = " in str(verdict)
+    assert f" + 1/{count} × (" in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("style", "options", "finding"),
+    [
+        ({"method": "prediction", "gamma": 0.9}, {"gamma": 1}, "other-discount"),
+        ({"method": "td0", "gamma": 0.2, "learns_v": True}, {}, "other-discount"),
+        ({"method": "sarsa", "alpha": 0.2}, {"alpha": 0.1}, "other-step-size"),
+        ({"method": "on-policy", "alpha": 0.2}, {"alpha": "1/N"}, "other-step-size"),
+        ({"method": "on-policy", "alpha": 1}, {}, "last-return-only"),
+        ({"method": "on-policy", "schedule": "half"}, {"epsilon": 0.1}, "other-epsilon"),
+        ({"method": "off-policy-prediction", "ordinary": True}, {"sampling": "weighted"}, "other-sampling"),
+        ({"method": "off-policy-control"}, {"behaviour": "epsilon-greedy", "epsilon": 0.2}, "other-epsilon"),
+        ({"method": "exploring-starts"}, {"starts": "uniform"}, "other-starts"),
+        ({"method": "prediction"}, {"policy": "random"}, "other-policy"),
+        # These numbers are also those of a right program with γ = 0.5.
+        (
+            {"method": "off-policy-prediction", "ordinary": True, "mistake": "ratio-left-out"},
+            {},
+            "ratio-left-out",
+        ),
+        (
+            {"method": "prediction", "arithmetic": "running", "mistake": "both-actions-updated"},
+            {},
+            "both-actions-updated",
+        ),
+    ],
+)
+def test_options_are_enforced_and_do_not_hide_mistakes(style, options, finding):
+    assert verify(Program(**style), **options).findings == [finding]
+
+
+@pytest.mark.parametrize(
+    ("style", "options"),
+    [
+        ({"method": "prediction", "gamma": 0.0}, {"gamma": 0}),
+        ({"method": "on-policy", "alpha": 1}, {"alpha": 1}),
+        ({"method": "on-policy", "mistake": "never-explores"}, {"epsilon": 0}),
+        ({"method": "on-policy", "mistake": "epsilon-inverted"}, {"epsilon": 0.9}),
+        ({"method": "prediction", "mistake": "other-policy"}, {"policy": lambda state: state[0] < 18}),
+        ({"method": "off-policy-prediction", "ordinary": True, "gamma": 0.5}, {}),
+        ({"method": "td0", "learns_v": True}, {"starts": "13,2,1", "rules": "natural"}),
+    ],
+)
+def test_what_is_odd_passes_once_it_is_meant(style, options):
+    assert verify(Program(**style), **options).passed is True
+
+
+def test_parameters_are_bound_by_their_usual_names():
+    def course_style(policy, env, num_episodes, discount_factor=1.0):
+        return averages(env, num_episodes, policy, discount_factor)
+
+    def wants_chances(env, n, target_policy):
+        return averages(env, n, lambda state: np.argmax(target_policy[state]))
+
+    assert mcviz.verify(course_style, "prediction", 300, policy="stick-17", gamma=0.8)
+    assert mcviz.verify(wants_chances, "prediction", 300)
+    kept = mcviz.verify(partial(averages, gamma=0.5), "prediction", 300, gamma=0.8)
+    assert kept.findings == ["other-discount"]
+
+
+def test_with_both_v_and_q_returned_both_must_be_right():
+    def both(env, episodes, skew):
+        log, Q, N = [], defaultdict(float), defaultdict(int)
+        V = averages(env, episodes, log=log)
+        for state, action, G in (
+            (state, action, steps[-1][2]) for steps in log for state, action, _ in steps
+        ):
+            N[state, action] += 1
+            Q[state, action] += (G - Q[state, action]) / (N[state, action] + skew)
+        return V, N, Q
+
+    assert mcviz.verify(partial(both, skew=0), "prediction", 300)
+    assert mcviz.verify(partial(both, skew=1), "prediction", 300).findings == ["counts-start-at-one"]
+
+
+def test_the_books_own_form_passes():
+    def from_12(env, episodes):
+        V = averages(env, episodes, counts=lambda steps, t: steps[t][0][0] >= 12)
+        halves = [
+            [[V[total, card, ace] for card in range(1, 11)] for total in range(12, 22)] for ace in (1, 0)
+        ]
+        return tuple(np.array(halves))
+
+    verdict = mcviz.verify(from_12, "prediction", 1000)
+    assert verdict.passed
+    assert "learns nothing on sums below 12" in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("counts", "note"),
+    [
+        (lambda steps, t: steps[t][0] not in [each[0] for each in steps[:t]], None),
+        (lambda steps, t: True, "it counts every visit."),
+        (lambda steps, t: steps[t][0] not in [each[0] for each in steps[t + 1 :]], "counts the last visit"),
+    ],
+)
+def test_what_blackjack_hides_is_a_note(counts, note):
+    verdict = mcviz.verify(partial(averages, counts=counts), "prediction", 300)
+    scripted = [each for each in verdict.notes if "scripted" in each]
+    assert verdict.passed
+    assert [note in each for each in scripted] == ([True] if note else [])
+
+
+def test_a_mistake_that_only_a_discount_shows_is_a_note():
+    def misplaced(env, episodes, gamma=1.0):
+        return Program("prediction", "discount-misplaced", gamma)(env, episodes)
+
+    verdict = mcviz.verify(misplaced, "prediction", 300)
+    assert verdict.passed
+    assert "wrong when gamma is 0.9. γ is applied to the wrong term" in " ".join(verdict.notes)
+
+
+def test_the_share_test_keeps_to_its_odds():
+    draws = np.random.default_rng(0).random((2000, 500))
+    for odds in (odds_against, odds_of_more):
+        assert np.mean([odds(row < 0.05, 0.05) > 50 for row in draws]) <= 1 / 50
+    assert odds_against(draws[:8].ravel() < 0.1, 0.05) > 1e8
+    assert odds_of_more(draws[:8].ravel() < 0.01, 0.05) < 1
