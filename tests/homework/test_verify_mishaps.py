@@ -148,7 +148,7 @@ def measures_as_it_learns(env, episodes):
         (lambda env: None, "prediction", "no parameter for the episodes"),
         (needs_a_module, "prediction", "module no_such_plotting"),
         (measures_as_it_learns, "prediction", "which of them it learned from"),
-        (slows_its_steps, "td0", "step size changes"),
+        (slows_its_steps, "td0", "step size shrinks"),
         (Program("td0", gamma=0.5, alpha=0.5, learns_v=True), "td0", "α in γ's place"),
     ],
 )
