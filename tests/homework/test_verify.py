@@ -67,7 +67,8 @@ def test_either_outcome_of_a_near_tie_passes(arithmetic, ties):
 
 @pytest.mark.parametrize("schedule", ["one over k", "very slow"])
 def test_any_schedule_passes(schedule):
-    assert verify(Program("on-policy", schedule=schedule))
+    # The slow one takes a long run to judge, in which an α that was inferred a little off would show.
+    assert verify(Program("q-learning", alpha=0.001, start=1.0, number=np.float32, schedule=schedule))
 
 
 @pytest.mark.parametrize("mistake", MISTAKES)

@@ -48,7 +48,13 @@ def solved(account: Account, names: tuple[str, ...], attempt: Callable[[Account]
             break
     least = misfit(numbers)
     allowed = least + min(least, 1e-4) + 1e-9
-    return with_numbers(_shortened(numbers, lambda shorter: misfit(shorter) <= allowed))
+
+    def will_do(shorter: Floats) -> bool:
+        # In 32 bits, many cells round alike, so the best fit can lie a little beside the true number.
+        is_beside = np.allclose(shorter, numbers, rtol=1e-4, atol=0)
+        return misfit(shorter) <= allowed or (is_beside and not attempt(with_numbers(shorter)).wrong)
+
+    return with_numbers(_shortened(numbers, will_do))
 
 
 def _least_deviations(slopes: Floats, gaps: Floats) -> Floats:
