@@ -65,6 +65,12 @@ def test_either_outcome_of_a_near_tie_passes(arithmetic, ties):
     assert verify(Program("off-policy-control", arithmetic=arithmetic, ties=ties, number=np.float32))
 
 
+def test_a_right_table_that_hangs_on_unseen_starts_is_not_accused():
+    style = {"start": "random", "arithmetic": "hidden", "ties": "random", "soft_behaviour": True}
+    program = Program("off-policy-control", gamma=2 / 3, number=np.float32, **style)
+    assert verify(program, 4000, seed=108).passed is None
+
+
 @pytest.mark.parametrize("schedule", ["one over k", "very slow"])
 def test_any_schedule_passes(schedule):
     # The slow one takes a long run to judge, in which an α that was inferred a little off would show.

@@ -77,6 +77,13 @@ class Inquiry:
 
         return max(self.accounts(), key=explained)
 
+    @property
+    def might_be_right(self) -> bool:
+        """Whether an account with no mistake fits every value that can be checked, and as many as any."""
+        most = self.follow(self.nearest, stop_if_wrong=False).tally.agreed
+        hopeful = (each for each in self.accounts() if not self._attempt(self._excerpt, each, True).wrong)
+        return any(shadow and shadow.tally.agreed >= most for shadow in map(self.confirm, hopeful))
+
     def accounts(self, slip: Slip = NO_SLIP, fit: bool = True, as_given: bool = True) -> Iterator[Account]:
         """The simplest first. Unless ``as_given``, they may have any γ, α, ε and sampling."""
         assignment = self.assignment

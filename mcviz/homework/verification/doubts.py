@@ -45,7 +45,7 @@ def doubt_about_wrong_table(specimen: Specimen, inquiry: Inquiry) -> str | None:
             "Its table does not match, but it keeps that table from one call to the next, so what it started "
             "from is unknown. Create the table and its counts inside the function."
         )
-    if not tally.wrong or (has_unseen_starts and (may_keep_its_starts or exits_by_its_starts)):
+    if inquiry.might_be_right or (has_unseen_starts and (may_keep_its_starts or exits_by_its_starts)):
         return (
             "Too much of the table hangs on ties, or on starting values that could not be seen. "
             "Start from 0, and return the very table that is updated."
