@@ -12,6 +12,7 @@ import mcviz
 from mcviz.homework.audit.mistakes import MISTAKES as KNOWN
 from mcviz.homework.audit.odds import odds_against, odds_of_more
 from tests.homework.programs import MISTAKES, MONTE_CARLO, TD, Program, right_program
+from tests.homework.unseen import CASES
 
 
 def verify(program, episodes=1500, **options):
@@ -107,6 +108,12 @@ def test_a_late_slip_is_placed_in_its_own_hand_and_its_cause_is_not_guessed(styl
     assert (verdict.passed, verdict.findings, verdict.first_wrong["episode"]) == (False, ["unexplained"], 437)
     assert 0 < verdict.first_wrong["got"] - verdict.first_wrong["expected"] < 0.0101
     assert verdict.summary.startswith("The first wrong update is in hand 437")
+
+
+def test_an_unknown_mistake_in_td_is_not_excused_by_a_step_of_one_over_n():
+    case = next(each for each in CASES if each.name == "sarsa/old-action-in-target")
+    verdict = mcviz.verify(case.function, case.method, 600)
+    assert (verdict.passed, verdict.findings) == (False, ["unexplained"])
 
 
 def test_the_first_wrong_update_is_told_with_the_hand_and_the_sum():

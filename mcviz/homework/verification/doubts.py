@@ -1,6 +1,6 @@
 """The cases in which what can be observed does not settle the matter. Each gives the reason."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import chain, pairwise
 from math import isnan
 
@@ -58,21 +58,26 @@ def doubt_about_wrong_table(specimen: Specimen, inquiry: Inquiry) -> str | None:
         )
     if assignment.weighs_by_epsilon and "epsilon" in free and not is_wrong_without_a_ratio:
         return "Its ratios fit no constant ε. Keep ε constant, or give epsilon and decay."
-    if assignment.method.bootstraps and "alpha" in free and _step_shrinks(inquiry.transcript):
+    if assignment.method.bootstraps and "alpha" in free and _step_shrinks_oddly(inquiry.transcript):
         return "Its step size shrinks, and is not 1/N. mcviz can follow only 1/N or a constant α."
     return None
 
 
-def _step_shrinks(transcript: Transcript) -> bool:
-    """Seen in each hand's last update, whose target is just the reward."""
+def _step_shrinks_oddly(transcript: Transcript) -> bool:
+    """That is, not as 1/N. It is seen in each hand's last update, whose target is just the reward."""
     seen = dict(transcript.opening)
-    steps_by_place = defaultdict(list)
+    visits, steps_by_place, is_one_over_n = Counter[tuple[int, int]](), defaultdict(list), True
     for hand in transcript.hands:
+        visits.update(map(transcript.place_of, hand.turns))
         last = hand.turns[-1]
         place = transcript.place_of(last)
         if place in hand.then and abs(error := last.reward - seen.get(place, last.reward)) > 0.1:
-            steps_by_place[place].append(round((hand.then[place] - seen[place]) / error, 5))
+            step = (hand.then[place] - seen[place]) / error
+            steps_by_place[place].append(round(step, 5))
+            is_one_over_n &= abs(step - 1 / visits[place]) < 1e-4
         seen |= hand.then
+    if is_one_over_n:
+        return False
     steps = set(chain(*steps_by_place.values()))
     changes = [later - earlier for each in steps_by_place.values() for earlier, later in pairwise(each)]
     return len(steps) > 5 and all(0 < step <= 1 for step in steps) and max(changes, default=0) < 1e-4

@@ -8,7 +8,7 @@ class Case(NamedTuple):
     """A program, called as ``function(env, episodes)``, and the verdict that it deserves.
 
     ``options`` holds what the assignment states. ``listed`` is true if the variant or the
-    mistake is one that the verifier's specification names.
+    mistake is one that the verifier was designed for.
     """
 
     name: str
