@@ -32,9 +32,14 @@ with tempfile.TemporaryDirectory() as folder:
     assert window.model.learning.score == mcviz.train("exploring-starts", 100_000).score
 
     figure = Path(folder, "figure.svg")
-    subprocess.run(
-        [Path(sysconfig.get_path("scripts"), "mcviz"), "figure", "5.3", "--out", figure], check=True
-    )
+    command = Path(sysconfig.get_path("scripts"), "mcviz")
+    subprocess.run([command, "figure", "5.3", "--out", figure], check=True)
     assert "Mean squared error" in figure.read_text(encoding="utf-8")
+
+    homework, pages = Path(folder, "homework.py"), Path(folder, "pages")
+    homework.write_text("def learn(env, episodes):\n    return 1 / 0\n", encoding="utf-8")
+    verify = ["verify", "sarsa", homework, "--function", "learn", "--feedback", pages]
+    subprocess.run([command, *verify], capture_output=True, check=False)
+    assert "line 2 of homework.py" in (pages / "homework.py.html").read_text(encoding="utf-8")
 
 print(f"The installed mcviz works on Python {sys.version.split()[0]}.")

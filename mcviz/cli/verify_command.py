@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from mcviz.homework.handins.isolation import Order
 
 _OWN_HELP = {
+    "policy": "The policy to evaluate: stick-N, optimal, random or a table's file.  [usually: stick-20]",
     "gamma": "The discount that it must use.  [usually: inferred]",
     "alpha": "The step size that it must use: a number, or 1/N.  [usually: inferred]",
     "epsilon": "The constant ε that it must use.  [usually: any schedule]",
@@ -82,6 +83,10 @@ def verify(
     This is the only command that runs code from a file, and it is no sandbox: the code can do whatever you
     can. Each file gets its own process, with limits on time and memory. For code that you do not trust, use a
     container or a spare account. The exit status is 0 only if all pass.
+
+    \b
+    mcviz verify on-policy homework.ipynb --function mc_control --epsilon 0.1
+    mcviz verify sarsa class.zip --function sarsa --csv grades.csv --feedback pages
     """
     from mcviz.homework.handins.isolation import Order  # It loads Gymnasium.
 
@@ -92,7 +97,7 @@ def verify(
         raise InputError("--json and --csv - would share standard output. Give --csv a file.")
     with tempfile.TemporaryDirectory(prefix="mcviz-") as scratch:
         classroom = Classroom(names_in(order.function)[1], Path(scratch))
-        handins = [each for path in dict.fromkeys(paths) for each in classroom.collect(path)]
+        handins = classroom.collect(paths)
         require_outputs((csv, Kind.VERDICTS), inputs=[*paths, *api.policy_files(options)])
         pages = _pages(feedback, handins)
         _mention_passed_over(classroom.passed_over)

@@ -114,6 +114,39 @@ def test_a_file_passes_however_it_was_saved(command):
     assert (status, [each["passed"] for each in verdicts(output).values()]) == (0, [True] * 5)
 
 
+def test_a_notebook_is_taken_as_it_stood_at_its_last_use_of_the_function(command):
+    right, wrong = "def choose(state): return int(state[0] < 20)", "def choose(state): return 0"
+    again = "V = predict(env, 10**9)"
+    write(
+        {
+            "mended.ipynb": notebook(HOMEWORK, wrong, again, right, again, wrong),
+            "spoiled.ipynb": notebook(HOMEWORK, wrong, again),
+        }
+    )
+    mended, spoiled = verdicts(command(f"{VERIFY} mended.ipynb spoiled.ipynb --json")[1]).values()
+    assert (mended["passed"], spoiled["findings"]) == (True, ["other-policy"])
+    assert "choose is defined more than once, and was taken from line 1 of code cell 4" in mended["notes"][0]
+
+
+def test_progress_bars_need_no_library(command):
+    bars = HOMEWORK.replace("in range(episodes):", "in tqdm(trange(episodes), desc='hands'):")
+    imports = "from tqdm.notebook import tqdm\nfrom tqdm import trange\n"
+    write({"hw.py": imports + bars.replace("    pass\n", "    with tqdm(total=3) as bar: bar.update(1)\n")})
+    assert command(f"{VERIFY} hw.py")[::2] == (0, "")
+
+
+def test_a_student_without_code_gets_a_row_however_the_class_is_laid_out(command):
+    flat = ["ada_11_91_hw.py", "ada_11_92_report.pdf", "ben_12_93_a.pdf", "ben_12_94_b.pdf", "plan_2027.pdf"]
+    write({f"flat/{name}": HOMEWORK for name in flat} | {"Cai/report.pdf": "", "Dee.pdf": ""})
+    results = verdicts(command(f"{VERIFY} flat Cai Dee.pdf --json")[1])
+    assert {name: each["passed"] for name, each in results.items()} == {
+        "flat/ada_11_91_hw.py": True,
+        "flat/ben_12_93_a.pdf": None,
+        "Cai": None,
+        "Dee.pdf": None,
+    }
+
+
 def test_a_lambda_can_give_the_other_arguments(command):
     write({"hw.py": HOMEWORK.replace("(env, episodes)", "(env, episodes, choose)")})
     assert "parameter 'choose'" in command(f"{VERIFY} hw.py")[1]

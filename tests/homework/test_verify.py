@@ -66,10 +66,10 @@ def test_either_outcome_of_a_near_tie_passes(arithmetic, ties):
     assert verify(Program("off-policy-control", arithmetic=arithmetic, ties=ties, number=np.float32))
 
 
-def test_a_right_table_that_hangs_on_unseen_starts_is_not_accused():
+def test_a_right_table_that_depends_on_unseen_starts_is_not_accused():
     style = {"start": "random", "arithmetic": "hidden", "ties": "random", "soft_behaviour": True}
     program = Program("off-policy-control", gamma=2 / 3, number=np.float32, **style)
-    assert verify(program, 4000, seed=108).passed is None
+    assert verify(program, 1500).passed is None
 
 
 @pytest.mark.parametrize("schedule", ["one over k", "very slow"])
@@ -114,6 +114,58 @@ def test_an_unknown_mistake_in_td_is_not_excused_by_a_step_of_one_over_n():
     case = next(each for each in CASES if each.name == "sarsa/old-action-in-target")
     verdict = mcviz.verify(case.function, case.method, 600)
     assert (verdict.passed, verdict.findings) == (False, ["unexplained"])
+
+
+def test_a_table_made_only_at_the_end_is_traced_to_the_first_wrong_hand():
+    log = []
+
+    def draws_lose(env, episodes):
+        hands, returns = [play(env, stick_20) for _ in range(episodes)], defaultdict(list)
+        log.append(hands)
+        for state, G in ((state, steps[-1][2]) for steps in hands for state, _, _ in steps):
+            returns[state].append(G or -1)
+        V = {state: np.mean(each) for state, each in returns.items()}
+        return V  # noqa: RET504 (a variable could be taken for the live table)
+
+    verdict = mcviz.verify(draws_lose, "prediction", 500)
+    assert verdict.first_wrong["episode"] == 1 + [steps[-1][2] for steps in log[0]].index(0)
+
+
+def test_a_change_to_a_state_outside_the_hand_is_blamed_on_that_hand():
+    def spills(env, episodes):
+        log = []
+        V = averages(env, episodes, log=log)
+        if episodes > 1:
+            V[log[0][0][0]] += 0.5
+        return dict(V)
+
+    verdict = mcviz.verify(spills, "prediction", 300)
+    assert verdict.summary.startswith("The first wrong update is in hand 2:")
+    assert "This hand never came to" in str(verdict)
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        {"method": "on-policy", "start": "random"},
+        {"method": "prediction", "start": 1.0, "table": "compact", "learns_v": True},
+    ],
+)
+def test_learning_nothing_is_named_whatever_the_table_began_as(style):
+    assert verify(Program(**style, mistake="nothing-learned"), 4000).findings == ["nothing-learned"]
+
+
+def test_a_table_of_integers_is_named():
+    def truncates(env, episodes):
+        V, N = np.zeros((2, 32, 11, 2), int)
+        for _ in range(episodes):
+            steps = play(env, stick_20)
+            for state, _, _ in steps:
+                N[state] += 1
+                V[state] += (steps[-1][2] - V[state]) / N[state]
+        return V
+
+    assert mcviz.verify(truncates, "prediction", 500).findings == ["whole-numbers-only"]
 
 
 def test_the_first_wrong_update_is_told_with_the_hand_and_the_sum():
@@ -216,6 +268,19 @@ def test_with_both_v_and_q_returned_both_must_be_right():
 
     assert mcviz.verify(partial(both, skew=0), "prediction", 300)
     assert mcviz.verify(partial(both, skew=1), "prediction", 300).findings == ["counts-start-at-one"]
+
+
+def test_a_pass_does_not_vouch_for_the_policy_beside_the_table():
+    alone, paired = (verify(Program("sarsa", result=each), 500) for each in ("alone", "before the policy"))
+    assert ["Only the table was checked" in str(each) for each in (alone, paired)] == [False, True]
+
+
+def test_a_function_that_needs_ten_thousand_episodes_gets_them():
+    def reports_progress(env, episodes):
+        print(1 % (episodes // 10_000))
+        return averages(env, episodes)
+
+    assert mcviz.verify(reports_progress, "prediction").summary.startswith("Over 10,000 hands")
 
 
 def test_the_books_own_form_passes():

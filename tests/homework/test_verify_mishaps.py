@@ -119,6 +119,14 @@ def test_a_mishap_points_to_their_line(function, finding, words, monkeypatch):
     assert line.strip() in str(verdict)
 
 
+def test_four_values_from_gymnasiums_step_are_explained():
+    def half_converted(env, episodes):
+        state, _ = env.reset()
+        _, _, _, _ = env.step(stick_20(state))
+
+    assert "step gives five values" in mcviz.verify(half_converted, "prediction").cause
+
+
 def needs_a_module(env, episodes):
     import no_such_plotting  # noqa: F401
 
@@ -147,6 +155,8 @@ def measures_as_it_learns(env, episodes):
         (lambda env, n, generate: None, "prediction", "parameter 'generate'"),
         (lambda env: None, "prediction", "no parameter for the episodes"),
         (needs_a_module, "prediction", "module no_such_plotting"),
+        (lambda env, n: np.load("no such table.npy"), "prediction", "missing here. FileNotFoundError"),
+        (lambda env, n: {s: round(v, 3) for s, v in averages(env, n).items()}, "prediction", "to 3 decimals"),
         (measures_as_it_learns, "prediction", "which of them it learned from"),
         (slows_its_steps, "td0", "step size shrinks"),
         (Program("td0", gamma=0.5, alpha=0.5, learns_v=True), "td0", "α in γ's place"),

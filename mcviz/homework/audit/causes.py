@@ -25,6 +25,10 @@ class Culprit(NamedTuple):
 
 
 def find_culprit(inquiry: Inquiry) -> Culprit | None:
+    if inquiry.transcript.never_changes:  # That much is seen, even where its starting values are not.
+        mistake = next(each for each in MISTAKES if each.code == "nothing-learned")
+        mended = assigned(inquiry.assignment, inquiry.starts[0])
+        return Culprit(Fault(mistake.code, mistake.cause), mended, mistake.slips[0])
     suspects = _suspects(inquiry)
     first = next(suspects, None)
     if first is None or not _has_odd_gamma(inquiry, first):
@@ -96,7 +100,7 @@ def _other_options(inquiry: Inquiry) -> Culprit | None:
         epsilon=usual.epsilon if "epsilon" in given else theirs.epsilon,
         weighted=usual.weighted if "sampling" in given else theirs.weighted,
     )
-    return Culprit(_difference(theirs, mended, given), mended)
+    return None if mended == theirs else Culprit(_difference(theirs, mended, given), mended)
 
 
 def _difference(theirs: Account, mended: Account, given: frozenset[str]) -> Fault:

@@ -14,7 +14,7 @@ from mcviz.homework.audit.verdict import Fault, Verdict, failure
 from mcviz.tasks.blackjack.states import HIT
 
 Rerun = Callable[[int], list[Choice] | None]
-"""The choices of a new run of that many hands, all begun in one state; None if it cannot be followed."""
+"""The choices of a new run of that many hands, where the best is plain; None if it cannot be followed."""
 
 _LONG_RUN = 24_000
 """Enough to see ε fall, if it is multiplied by 0.99999 after each hand."""
@@ -26,7 +26,9 @@ _INVERTED = Fault(
     "epsilon-inverted", "The ε test is the wrong way round: it should explore when the draw is below ε."
 )
 _UNSETTLED = Verdict(
-    None, "The updates are right, but a longer run was needed to judge ε, and gave no answer."
+    None,
+    f"The updates are right, but its ε can be judged only in a run of {_LONG_RUN:,} hands, and that was too "
+    "slow or went another way. Take out whatever depends on the number of episodes, or is slow.",
 )
 
 
@@ -43,6 +45,11 @@ class Detours:
     @property
     def epsilon(self) -> float:
         return _epsilon(self.taken)
+
+    @property
+    def margin(self) -> float:
+        """Two standard errors of that."""
+        return 2 * sqrt(self.epsilon * (2 - self.epsilon) / len(self.taken))
 
     @property
     def early(self) -> Bools:
@@ -103,7 +110,8 @@ def judge_any_epsilon(choices: list[Choice], rerun: Rerun) -> Verdict:
         return _explores_at_all(len(choices), rerun)
     if (lopsided := _lopsided(detours)) is not None:
         return lopsided
-    note = f"Inferred: ε is about {detours.epsilon:.2g}, since it took the worse action in {detours}."
+    measured = f"{detours.epsilon:.2g} ± {detours.margin:.1g}"
+    note = f"Inferred: ε is {measured} on average, since it took the worse action in {detours}."
     if abs(detours.fall) > 4:
         early, late = _epsilon(detours.early), _epsilon(detours.late)
         note = f"Inferred: ε is about {early:.2g} in the first third of the run, and {late:.2g} in the last."

@@ -26,7 +26,10 @@ def stray_from_policy(
     counted = np.full(len(states), True)
     if (actions[~IN_BOOK[states]] == HIT).all():  # The book hits below 12, whatever the policy.
         counted = IN_BOOK[states]
-    remedy = "" if option in assignment.given else f" If that is meant, give {option}."
+    example = ", such as epsilon-greedy" * (option == "behaviour")
+    remedy = (
+        "" if option in assignment.given else f" If that is meant, give it as the {option} option{example}."
+    )
     fault = Fault(f"other-{option}", f"{_what_was_played(states, actions, option)}, not {name}.{remedy}")
     never = np.flatnonzero(counted & (hit_chances == 1 - actions))
     if len(never):

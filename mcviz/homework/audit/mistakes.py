@@ -4,6 +4,8 @@ from collections.abc import Callable
 from math import prod
 from typing import NamedTuple
 
+import numpy as np
+
 from mcviz.engine.showing import Act
 from mcviz.homework.audit.slips import Nudge, Slip, SlippingCell
 from mcviz.homework.audit.transcript import Turn
@@ -135,6 +137,8 @@ def _was_updated(way: Way, _: float) -> bool:
     return not (isinstance(cell, SlippingCell) and cell.was_skipped)
 
 
+_EVERY_VISIT = dict.fromkeys((Act.TEST_PAIR, Act.TEST_STATE), lambda way, is_first: True)
+
 MISTAKES = (
     Mistake(
         "nothing-learned",
@@ -147,10 +151,7 @@ MISTAKES = (
         "Each update goes to the state that came after the action, not the one in which it was taken: "
         "the state is overwritten before it is stored.",
         _any_method,
-        (
-            Slip(retell=_credit_next_state),
-            Slip(_credit_next_state, {Act.TEST_PAIR: lambda *_: True, Act.TEST_STATE: lambda *_: True}),
-        ),
+        (Slip(retell=_credit_next_state), Slip(_credit_next_state, _EVERY_VISIT)),
     ),
     Mistake(
         "counts-start-at-one",
@@ -183,6 +184,12 @@ MISTAKES = (
         "The returns are added up and never averaged.",
         _monte_carlo,
         (Slip(update=lambda nudge: nudge.old.value + nudge.sample),),
+    ),
+    Mistake(
+        "whole-numbers-only",
+        "Each new value loses its fraction: the table is an array of integers, and needs floats.",
+        _any_method,
+        (Slip(update=lambda nudge: float(np.trunc(nudge.right))),),
     ),
     Mistake(
         "only-last-state",
@@ -361,8 +368,8 @@ MISTAKES = (
     Mistake(
         "state-never-advances",
         "Every update goes to the hand's first state: s ← s′ is missing.",
-        _td,
-        (Slip(retell=_stay_in_first_state),),
+        _any_method,
+        (Slip(retell=_stay_in_first_state), Slip(_stay_in_first_state, _EVERY_VISIT)),
     ),
     Mistake(
         "q-learning-for-sarsa",

@@ -14,6 +14,8 @@ _ENOUGH_TO_SHOW = 10
 def possible_starts(transcript: Transcript) -> list[float]:
     """The starting values worth trying: one number for all cells, or NaN for unknown ones, or both."""
     final = transcript.final
+    if len(values := set(filter(isfinite, final.values()))) == 1:
+        return list(values)
     unplayed = {
         (state, column): value
         for (state, column), value in final.items()

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import isfinite
+from math import isfinite, isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -55,6 +55,21 @@ class Transcript:
     @cached_property
     def visits(self) -> Counter[tuple[int, int]]:
         return Counter(self.place_of(turn) for hand in self.hands for turn in hand.turns)
+
+    @cached_property
+    def hands_that_change_it(self) -> int:
+        """As far as the table was seen."""
+        seen, changes = dict(self.opening), 0
+        for hand in self.hands:
+            now = hand.then.items()
+            changes += any(not isnan(value) and value != seen.get(place, value) for place, value in now)
+            seen |= hand.then
+        return changes
+
+    @property
+    def never_changes(self) -> bool:
+        """Whether the table was there from the first hand, and kept every value."""
+        return bool(self.hands[0].then) and not self.hands_that_change_it
 
     def excerpt(self, beside: int | None = None) -> "Transcript":
         """A small part that can be audited alone: hands with other dealer's cards share no state.

@@ -112,7 +112,10 @@ def _working(replay: Replay, place: tuple[int, int]) -> Iterator[str]:
             yield from (f"  {line}" for line in rest)
         if isinstance(event, Change) and event.place == place:
             return
-    yield "The method leaves this value as it was."
+    if any(decision.state == place[0] for decision in replay.decisions):
+        yield f"The method leaves {name_of(replay.task, place[1])} on {STATES[place[0]]} as it was."
+    else:
+        yield f"This hand never came to {STATES[place[0]]}, so the method changes nothing there."
 
 
 def _replay(shadow: Shadow, hand: PlayedHand) -> Replay:

@@ -44,22 +44,35 @@ class Classroom:
     _folders: set[str] = field(default_factory=set)
     _damaged: dict[Path, str] = field(default_factory=dict)
 
-    def collect(self, given: str) -> list[HandIn]:
+    def collect(self, paths: list[str]) -> list[HandIn]:
+        """One that holds nothing to run gets its row too, as in ``class/*``, unless all are like that."""
+        found = []
+        for given in dict.fromkeys(paths):
+            try:
+                found += self._at(given)
+            except _Unreadable as error:
+                path = as_path(given)
+                found.append(HandIn(printable(given), printable(path.name), path, str(error)))
+        if all(each.problem for each in found):
+            raise InputError(found[0].problem)
+        return found
+
+    def _at(self, given: str) -> list[HandIn]:
         path, name = as_path(given), printable(given)
         if not os.path.exists(path):  # noqa: PTH110 (this never raises)
             raise InputError(f"There is no file or folder {name}.")
         if not path.is_dir() and path.suffix.lower() != _ZIP:
             if path.suffix.lower() not in LARGEST:
-                raise InputError(
+                raise _Unreadable(
                     f"{name} is not a .py file, a notebook, a folder or a zip. For a table, use check."
                 )
             return [HandIn(name, printable(path.name), path)]
         try:
             found = list(self._in_folder(path if path.is_dir() else self._unpack(path), "", 1, is_top=True))
         except InputError as error:
-            raise InputError(f"Cannot read {name}: {error}") from error
+            raise type(error)(f"Cannot read {name}: {error}") from error
         if all(each.problem for each in found):
-            raise InputError(f"There is no .py file or notebook in {name}.")
+            raise _Unreadable(f"There is no .py file or notebook in {name}.")
         return [each._replace(name=str(Path(name, each.own_name))) for each in found]
 
     def _in_folder(
@@ -73,6 +86,7 @@ class Classroom:
             if entry.suffix.lower() in LARGEST and not entry.is_dir()
         }
         imported = {module for text in code.values() for module in _IMPORTED.findall(text)}
+        owners = {_owner(entry) for entry in entries if entry in code or _may_hold_code(entry)}
         for entry in entries:
             own_name = f"{name}{printable(entry.name)}"
             is_helper = is_library or entry.stem in imported
@@ -86,6 +100,9 @@ class Classroom:
             elif entry.is_dir() or entry.suffix.lower() == _ZIP:
                 wraps_class = is_top and not code and sum(map(_may_hold_code, entries)) == 1
                 yield from self._in_part(entry, own_name, zips, is_top, wraps_class, is_helper)
+            elif is_top and _owner(entry) not in {"", *owners}:
+                owners.add(_owner(entry))
+                yield HandIn(own_name, own_name, entry, "Its owner handed in no .py file or notebook.")
             elif is_top and kind_in(entry) not in (Kind.VERDICTS, Kind.FEEDBACK):
                 self.passed_over.append(own_name)
 
@@ -168,6 +185,12 @@ class Classroom:
 
 class _Unreadable(InputError):
     """One student's folder or zip is; the others can still be verified."""
+
+
+def _owner(entry: Path) -> str:
+    """Canvas and Moodle put a class's files side by side, each after its student's name and number."""
+    match = re.match(r"(.+?_\d+)_(\d+_|assignsubmission_)", entry.name)
+    return match[1] if match else ""
 
 
 def _may_hold_code(entry: Path) -> bool:

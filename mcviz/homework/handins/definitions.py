@@ -5,18 +5,20 @@ import __future__
 import ast
 import linecache
 import sys
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 from unittest.mock import patch
 
-import gymnasium
 from gymnasium.envs.toy_text.blackjack import BlackjackEnv
 
 from mcviz.common.errors import InputError
+from mcviz.common.files import printable
 from mcviz.homework.handins.sources import passages
+from mcviz.homework.handins.stand_ins import stand_in_for_old_gym, stand_in_for_progress_bars
 from mcviz.homework.handins.statements import Statement, names_in, needed_for, statements_in
 from mcviz.homework.harness.calls import Function
 from mcviz.homework.harness.recorded_env import Halt
@@ -39,8 +41,11 @@ class _Missing:
     __getattr__ = __call__ = __getitem__ = __iter__ = __float__ = __index__ = __mul__ = __rmul__ = fail
 
 
-def function_from(path: Path, expression: str) -> Function:
-    """``expression`` is the function's name, or a lambda. Raises whatever their code raises."""
+def function_from(path: Path, expression: str) -> tuple[Function, list[str]]:
+    """Also gives notes for the verdict. Raises whatever their code raises.
+
+    ``expression`` is the function's name, or a lambda.
+    """
     statements: list[Statement] = []
     for passage in passages(path):
         linecache.cache[passage.name] = (len(passage.text), None, passage.text.splitlines(True), passage.name)
@@ -49,9 +54,11 @@ def function_from(path: Path, expression: str) -> Function:
     module = sys.modules["homework"] = ModuleType("homework")
     module.__file__ = str(path)
     sys.path.append(str(path.parent))
-    _stand_in_for_old_gym()
+    stand_in_for_old_gym()
+    stand_in_for_progress_bars()
+    needed = needed_for(wanted, statements)
     with quietly(), patch.object(BlackjackEnv, "step", _refuse_to_train):
-        for statement in needed_for(wanted, statements):
+        for statement in needed:
             _run(statement, vars(module))
     if expression.isidentifier() and expression not in vars(module):
         _explain_absence(expression, statements)
@@ -60,7 +67,19 @@ def function_from(path: Path, expression: str) -> Function:
         function.fail()
     if not callable(function):
         raise InputError(f"Its {expression} is not a function.")
-    return function
+    return function, list(_versions_taken(needed, statements))
+
+
+def _versions_taken(needed: list[Statement], statements: list[Statement]) -> Iterator[str]:
+    """Of the things that it relies on, and that the file defines in more than one way."""
+    versions = defaultdict(set)
+    for statement in statements:
+        if (name := statement.defined_name) and isinstance(statement.node, ast.stmt):
+            versions[name].add(ast.unparse(statement.node))
+    for name, statement in {each.defined_name: each for each in needed}.items():
+        if name and len(versions[name]) > 1:
+            place = f"line {statement.node.lineno} of {printable(statement.passage.name)}"
+            yield f"{name} is defined more than once, and was taken from {place}."
 
 
 def _run(statement: Statement, names: dict[str, object]) -> None:
@@ -81,16 +100,10 @@ def _refuse_to_train(env: BlackjackEnv, action: object) -> NoReturn:
     raise Halt("It depends on the file's own training, which is not run,")
 
 
-def _stand_in_for_old_gym() -> None:
-    """Such files import gym, and ask it for a Blackjack-v0 that they may use for the number of actions."""
-    if "gym" not in sys.modules and not find_spec("gym"):
-        sys.modules |= {"gym": gymnasium, "gym.spaces": gymnasium.spaces}
-    gymnasium.register("Blackjack-v0", gymnasium.spec("Blackjack-v1").entry_point)
-
-
 def _explain_absence(name: str, statements: list[Statement]) -> NoReturn:
     if len(statements) == 1 and isinstance(statements[0].node, SyntaxError):
         raise statements[0].node
     functions = dict.fromkeys(each.node.name for each in statements if isinstance(each.node, ast.FunctionDef))
     has = f" It has {', '.join(list(functions)[:_MOST_NAMES_LISTED])}." if functions else ""
-    raise InputError(f"It has no function named {name}.{has}")
+    remedy = " Rename the right one, or name it with --function." * bool(functions)
+    raise InputError(f"It has no function named {name}.{has}{remedy}")

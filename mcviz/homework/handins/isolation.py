@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Generator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import NamedTuple
@@ -163,12 +164,13 @@ def _confine(order: Order, folder: Path) -> None:
 
 def _verdict_on(path: Path, order: Order) -> Verdict:
     try:
-        function = function_from(path, order.function)
+        function, notes = function_from(path, order.function)
     except InputError as error:
         return Verdict(None, str(error))
     except BaseException as error:
         return mishap(error)
     try:
-        return verify_function(function, order.assignment)
+        verdict = verify_function(function, order.assignment)
     except Exception as error:  # It must not pass for a crash of theirs.
         return Verdict(None, f"mcviz itself failed on it. {message_of(error)}")
+    return replace(verdict, notes=notes + verdict.notes)

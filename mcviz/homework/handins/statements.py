@@ -24,6 +24,16 @@ class Statement:
         return isinstance(self.node, (*_DEFINING, SyntaxError))
 
     @property
+    def defined_name(self) -> str | None:
+        """That of a function, a class or a constant."""
+        match self.node:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                return name
+            case ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant()):
+                return name
+        return None
+
+    @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
@@ -59,11 +69,15 @@ def statements_in(passage: Passage) -> Iterator[Statement]:
 
 
 def needed_for(wanted: set[str], statements: list[Statement]) -> list[Statement]:
-    """The file is taken as it stood when it first used the function: later cells may redefine helpers."""
+    """The file is taken as it stood when it last used the function: later cells may serve another."""
     defined = max((place for place, each in enumerate(statements) if each.binds & wanted), default=0)
-    uses = (place for place, each in enumerate(statements) if not each.only_defines and each.uses & wanted)
-    first_use = next((place for place in uses if place > defined), len(statements))
-    before = statements[:first_use]
+    uses = [
+        place
+        for place, each in enumerate(statements)
+        if place > defined and not each.only_defines and each.uses & wanted
+    ]
+    last_use = max(uses, default=len(statements))
+    before = [each for place, each in enumerate(statements[:last_use]) if place not in uses]
     bound = {name for each in before for name in each.binds}
     data = {name for each in before if not each.only_defines for name in each.binds}
     data -= {name for each in before if each.only_defines or _imports(each) for name in each.binds}
@@ -76,7 +90,7 @@ def needed_for(wanted: set[str], statements: list[Statement]) -> list[Statement]
             or each.is_always_needed
             or (each.may_change_what_it_uses and each.uses & needed & data)
         ]
-        found += [each for each in statements[first_use:] if each.binds & (needed - bound)]
+        found += [each for each in statements[last_use:] if each.binds & (needed - bound)]
         if len(found) == len(chosen):
             return found
         chosen = dict.fromkeys(found)

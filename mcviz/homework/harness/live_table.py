@@ -14,7 +14,7 @@ from mcviz.homework.harness.addresses import Route, addressed, number_at, route_
 from mcviz.homework.harness.indexing import Indexing, indexings
 from mcviz.tasks.blackjack.states import STATE_COUNT
 
-_WHOLE_LOOK_EVERY = 100
+WHOLE_LOOK_EVERY = 100
 """Hands; and after each of the first that many."""
 _DEEPEST = 3
 
@@ -37,7 +37,7 @@ class LiveTable:
             return {}
         states = {turn.state for turn in hand.turns} - {OUTSIDE} if hand else set()
         sighting = {place: self.at(table, place) for place in product(states, self.columns)}
-        if hand is None or hand.number < _WHOLE_LOOK_EVERY or hand.number % _WHOLE_LOOK_EVERY == 0:
+        if hand is None or hand.number < WHOLE_LOOK_EVERY or hand.number % WHOLE_LOOK_EVERY == 0:
             for place in self.routes:
                 if not isnan(value := self.at(table, place)) and value != seen.get(place):
                     sighting[place] = value

@@ -21,6 +21,7 @@ _NOT_THEIRS = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
 )
 _LONGEST_MESSAGE = 300
+_FIVE_VALUES = "Gymnasium's step gives five values: the state, the reward, terminated, truncated and info."
 
 
 def mishap(error: BaseException, hands: int = 0) -> Verdict:
@@ -43,14 +44,18 @@ def mishap(error: BaseException, hands: int = 0) -> Verdict:
     if isinstance(error, ModuleNotFoundError):
         summary = f"It needs the module {error.name}{where}, which is not installed here."
         return Verdict(None, summary, exhibits=exhibits)
+    if isinstance(error, ImportError | FileNotFoundError):
+        summary = f"It needs something{where} that is missing here. {message_of(error)}"
+        return Verdict(None, summary, exhibits=exhibits)
     if isinstance(error, SyntaxError):
         return failure(Fault("exception", ""), f"Python cannot read it{where}. {message_of(error)}", exhibits)
     if isinstance(error, MemoryError):
         return failure(Fault("out-of-memory", ""), f"It ran out of memory{where}.", exhibits)
     when = f", after {hands:,} {'hand' if hands == 1 else 'hands'}" if hands else ""
-    return failure(
-        Fault("exception", ""), f"It raised an exception{where}{when}. {message_of(error)}", exhibits
-    )
+    is_at_a_step = any(".step(" in line for exhibit in exhibits for line in exhibit.lines)
+    cause = _FIVE_VALUES if is_at_a_step and "values to unpack (expected 4" in message_of(error) else ""
+    summary = f"It raised an exception{where}{when}. {message_of(error)}"
+    return failure(Fault("exception", cause), summary, exhibits)
 
 
 def message_of(error: BaseException) -> str:

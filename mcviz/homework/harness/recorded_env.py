@@ -142,6 +142,18 @@ class RecordedBlackjack(BlackjackEnv):
         raise self.halted
 
 
+class PlainBlackjack(RecordedBlackjack):
+    """Every hand begins where sticking is soon clearly better, so that exploring shows at once."""
+
+    STARTS = tuple(INDEX[total, card, 0] for total in (20, 19) for card in (6, 5, 4, 3, 2, 7, 8))
+    """They are taken in turn, since averaging one state's list of returns again and again gets slow."""
+    HANDS_IN_FIRST_START = 50
+
+    def _deal(self) -> Observation:
+        self._start = self.STARTS[max(len(self.hands) - self.HANDS_IN_FIRST_START, 0) % len(self.STARTS)]
+        return super()._deal()
+
+
 class ScriptedBlackjack(RecordedBlackjack):
     """What the real game hides: here a hit can pay, and can lead back to an earlier state."""
 

@@ -47,16 +47,13 @@ def run_trial(
     episodes: int,
     *,
     seed: int = 0,
-    start: int | None = None,
     game: type[RecordedBlackjack] = RecordedBlackjack,
     live: LiveTable | None = None,
 ) -> Trial:
     """With ``live``, the table is also looked at between the hands. ``seed`` is added to the assignment's."""
     setup, trial = assignment.setup, Trial(episodes)
     seed = (setup.seed + seed) % 2**32
-    env = game(
-        setup.rules, setup.start_state if start is None else start, episodes + _SPARE_HANDS, call.old_gym
-    )
+    env = game(setup.rules, setup.start_state, episodes + _SPARE_HANDS, call.old_gym)
     handed_over = env.as_handed_over()
     env.seed(seed)
     env.action_space.seed(seed + 1)

@@ -10,11 +10,12 @@ from mcviz.homework.audit.greedy_play import (
 )
 from mcviz.homework.audit.shadow import Choice, Shadow
 from mcviz.homework.audit.verdict import Verdict
+from mcviz.homework.harness.recorded_env import PlainBlackjack
 from mcviz.homework.verification.specimen import Specimen, needs_watching
-from mcviz.tasks.blackjack.states import INDEX
+from mcviz.tasks.blackjack.states import STICK
 
-_PLAIN_CHOICE = INDEX[20, 6, 0]
-"""A state in which the better action is soon clear, and the hand soon over."""
+_SETTLING_IN = 200
+"""Hands."""
 
 
 def judge_actions(specimen: Specimen, shadow: Shadow) -> Verdict:
@@ -33,16 +34,23 @@ def judge_actions(specimen: Specimen, shadow: Shadow) -> Verdict:
     seeds = iter(range(1, 1000))
 
     def rerun(hands: int) -> list[Choice] | None:
-        return _choices_in_one_state(specimen, shadow, hands, next(seeds))
+        return _plain_choices(specimen, shadow, hands, next(seeds))
 
     if "epsilon" in assignment.given or "decay" in assignment.given or assignment.weighs_by_epsilon:
         return judge_given_epsilon(choices, account.epsilon, assignment.setup.decay_rate, rerun)
     return judge_any_epsilon(choices, rerun)
 
 
-def _choices_in_one_state(specimen: Specimen, right: Shadow, hands: int, seed: int) -> list[Choice] | None:
-    transcript = specimen.rerun(hands, seed=seed, start=_PLAIN_CHOICE, watch=needs_watching(right))
+def _plain_choices(specimen: Specimen, right: Shadow, hands: int, seed: int) -> list[Choice] | None:
+    transcript = specimen.rerun(hands, seed=seed, game=PlainBlackjack, watch=needs_watching(right))
     shadow = specimen.follow(right.account, transcript) if transcript else None
     if shadow is None or shadow.tally.wrong:
         return None
-    return [choice for choice in shadow.choices if choice.state == _PLAIN_CHOICE]
+    return [_with_untried_hit(choice) for choice in shadow.choices if choice.t == 0]
+
+
+def _with_untried_hit(choice: Choice) -> Choice:
+    """Once every start has come up many times, a hit that looks worse is a detour even the first time."""
+    stick, hit = choice.values
+    is_clear = choice.hand.number > _SETTLING_IN and stick > hit + 0.01
+    return choice._replace(greedy=STICK) if is_clear else choice

@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from itertools import chain, pairwise
-from math import isnan
+from math import isfinite, isnan
+
+import numpy as np
 
 from mcviz.common.wording import plain
 from mcviz.homework.audit.inference import Inquiry
 from mcviz.homework.audit.outset import starts_vary
-from mcviz.homework.audit.shadow import Shadow
+from mcviz.homework.audit.shadow import Shadow, Tally
 from mcviz.homework.audit.transcript import Transcript
 from mcviz.homework.verification.specimen import Specimen
 from mcviz.tasks.blackjack.states import STICK
@@ -45,9 +47,11 @@ def doubt_about_wrong_table(specimen: Specimen, inquiry: Inquiry) -> str | None:
             "Its table does not match, but it keeps that table from one call to the next, so what it started "
             "from is unknown. Create the table and its counts inside the function."
         )
+    if decimals := _rounded_to(transcript, tally):
+        return f"The table seems to be rounded to {decimals} decimals. Return it as it was learned."
     if inquiry.might_be_right or (has_unseen_starts and (may_keep_its_starts or exits_by_its_starts)):
         return (
-            "Too much of the table hangs on ties, or on starting values that could not be seen. "
+            "Too much of the table depends on ties, or on starting values that could not be seen. "
             "Start from 0, and return the very table that is updated."
         )
     is_misread = 6 * tally.agreed < len(tally.wrong) and specimen.candidate.likeness < _PLAINLY_ALIKE
@@ -60,6 +64,15 @@ def doubt_about_wrong_table(specimen: Specimen, inquiry: Inquiry) -> str | None:
         return "Its ratios fit no constant ε. Keep ε constant, or give epsilon and decay."
     if assignment.method.bootstraps and "alpha" in free and _step_shrinks_oddly(inquiry.transcript):
         return "Its step size shrinks, and is not 1/N. mcviz can follow only 1/N or a constant α."
+    return None
+
+
+def _rounded_to(transcript: Transcript, tally: Tally) -> int | None:
+    """The decimals that every value has, if those account for the differences."""
+    values = [value for value in transcript.final.values() if isfinite(value)]
+    for decimals in range(2, 6):
+        if np.allclose(values, np.round(values, decimals), rtol=0, atol=1e-7):
+            return decimals if tally.wrong and np.nanmax(np.abs(tally.gaps)) <= 10**-decimals else None
     return None
 
 

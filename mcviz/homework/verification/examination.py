@@ -69,6 +69,8 @@ def _examine_hands(call: Call, assignment: Assignment, trial: Trial, spare_hands
         f"Over {len(shadow.transcript.hands):,} hands, your table is what {_title(assignment)} makes of "
         "them, and your actions are those that it allows."
     )
+    if len(outcomes) == 1 and specimen.candidate.path:
+        notes.append("Only the table was checked, and not the policy or whatever else it returns.")
     return Verdict(True, summary, notes=notes + elsewhere(specimen, shadow))
 
 

@@ -79,15 +79,12 @@ class Specimen:
         *,
         watch: bool = False,
         seed: int = 0,
-        start: int | None = None,
         game: type[RecordedBlackjack] = RecordedBlackjack,
         call: Call | None = None,
     ) -> Transcript | None:
         """None if that goes wrong, as a very short run may."""
         live = self.live if watch else None
-        trial = run_trial(
-            call or self.call, self.assignment, episodes, seed=seed, start=start, game=game, live=live
-        )
+        trial = run_trial(call or self.call, self.assignment, episodes, seed=seed, game=game, live=live)
         return None if trial.error or not trial.hands else self._transcript(trial, watched=live is not None)
 
     def follow(self, account: Account, transcript: Transcript) -> Shadow:
@@ -132,10 +129,4 @@ def needs_watching(right: Shadow) -> bool:
 
 def _learns_as_it_goes(transcript: Transcript) -> bool:
     """A table that is filled in only at the end, or now and then, says nothing about a single update."""
-    seen, changes = dict(transcript.opening), 0
-    for hand in transcript.hands:
-        changes += any(
-            not isnan(value) and value != seen.get(place, value) for place, value in hand.then.items()
-        )
-        seen |= hand.then
-    return changes == 0 or changes > len(transcript.hands) / 5
+    return transcript.never_changes or transcript.hands_that_change_it > len(transcript.hands) / 5

@@ -5,11 +5,12 @@ from dataclasses import replace
 from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.causes import Culprit, find_culprit, look_alike
 from mcviz.homework.audit.inference import Inquiry
-from mcviz.homework.audit.shadow import Shadow
+from mcviz.homework.audit.shadow import Discrepancy, Shadow
 from mcviz.homework.audit.slips import NO_SLIP
 from mcviz.homework.audit.transcript import Transcript
 from mcviz.homework.audit.verdict import UNEXPLAINED, Fault, Verdict
 from mcviz.homework.audit.wrong_update import earliest, tell
+from mcviz.homework.harness.live_table import WHOLE_LOOK_EVERY
 from mcviz.homework.harness.recorded_env import ScriptedBlackjack
 from mcviz.homework.verification.doubts import doubt_about_wrong_table
 from mcviz.homework.verification.remarks import inferred, reading
@@ -65,13 +66,23 @@ def _failure(
     is_first = shadow.transcript.watched
     if shadow.tally.wrong and not is_first and not specimen.remembers:
         shadow, is_first = _shortest_wrong_run(specimen, shadow)
+        if is_first:  # Even a value of a state that is not in the last hand went wrong with that hand.
+            last = shadow.transcript.hands[-1]
+            shadow.tally.wrong = [each._replace(hand=last) for each in shadow.tally.wrong]
     fault = culprit.fault if culprit else _UNKNOWN_CAUSE if specimen.candidate.indexing.has_ace else _NO_ACE
     notes = reading(specimen) + inferred(specimen.assignment, account, is_exact=culprit is not None)
     verdict = Verdict(False, "The table is wrong.", [fault.code], cause=fault.cause, notes=notes)
     if not (wrong := earliest(shadow)):
         return verdict
-    told = tell(shadow, wrong, is_first)
+    told = tell(shadow, wrong, is_first and not _was_seen_late(shadow, wrong))
     return replace(verdict, summary=told.summary, first_wrong=told.record, exhibits=told.exhibits)
+
+
+def _was_seen_late(shadow: Shadow, wrong: Discrepancy) -> bool:
+    """In a watched run, the states outside a hand are soon looked at only now and then."""
+    assert wrong.hand
+    is_outside = all(turn.state != wrong.place[0] for turn in wrong.hand.turns)
+    return shadow.transcript.watched and is_outside and wrong.hand.number > WHOLE_LOOK_EVERY
 
 
 def _shortest_wrong_run(specimen: Specimen, wrong: Shadow) -> tuple[Shadow, bool]:

@@ -12,6 +12,7 @@ from mcviz.homework.harness.watchdog import Stuck, TooSlow
 from mcviz.homework.verification.examination import examine
 
 _HANDS_THAT_SHOW_A_CALL_SUITS = 5
+_ROUND_NUMBER = 10_000
 _WANTS_GYMNASIUM = ("values to unpack (expected 5", "values to unpack (expected 2")
 _WANTS_OLD_GYM = ("values to unpack (expected 4", "unhashable type: 'dict'")
 
@@ -30,6 +31,11 @@ def verify_function(function: Function, assignment: Assignment) -> Verdict:
         if isinstance(trial.error, TooSlow) and len(trial.hands) > 2 * FEWEST_EPISODES:
             assignment = replace(assignment, episodes=len(trial.hands) // 2)
             trial = run_trial(call, assignment, assignment.episodes)
+        if isinstance(trial.error, ZeroDivisionError) and len(trial.hands) < 2:
+            # It may report its progress at every (episodes // 10_000)th hand.
+            longer = run_trial(call, assignment, max(assignment.episodes, _ROUND_NUMBER))
+            if longer.error is None:
+                assignment, trial = replace(assignment, episodes=longer.asked), longer
         if trial.error is None:
             verdict = examine(call, assignment, trial)
             if verdict.passed is not False:
