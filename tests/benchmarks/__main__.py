@@ -4,13 +4,14 @@ import os
 import sys
 import tempfile
 
-from tests.benchmarks import commands, engine, window
+from tests.benchmarks import commands, engine, verifying, window
 
 PARTS = {
     "training": engine.training,
     "history": engine.history,
     "studies": engine.studies,
     "commands": commands.commands,
+    "verifying": verifying.verifying,
     "window": window.window,
 }
 
