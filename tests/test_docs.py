@@ -37,4 +37,5 @@ def test_the_links_lead_somewhere(page):
         path = page.parent / target if target else page
         assert path.is_file(), target
         if heading:
-            assert f"# {heading}\n".replace("-", " ") in path.read_text(encoding="utf-8").lower(), heading
+            text = path.read_text(encoding="utf-8").lower().replace("`", "")
+            assert f"# {heading}\n".replace("-", " ") in text, heading
