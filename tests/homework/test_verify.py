@@ -11,7 +11,7 @@ import pytest
 import mcviz
 from mcviz.homework.audit.mistakes import MISTAKES as KNOWN
 from mcviz.homework.audit.odds import odds_against, odds_of_more
-from tests.homework.programs import MISTAKES, MONTE_CARLO, TD, Program, right_program
+from tests.homework.programs import MISTAKES, MONTE_CARLO, TD, Program, right_program, wrong_program
 from tests.homework.unseen import CASES
 
 
@@ -87,6 +87,14 @@ def test_a_mistake_is_named(mistake):
     is_in_the_actions = mistake in ("other-policy", "epsilon-inverted", "argmin") or "never" in mistake
     assert verdict.first_wrong or is_in_the_actions
     assert verdict.cause in " ".join(str(verdict).split())
+
+
+@pytest.mark.parametrize("method", MONTE_CARLO + TD)
+def test_a_mistake_fails_in_any_style(method):
+    luck = random.Random(method)
+    mistake = luck.choice([code for code, methods in MISTAKES.items() if method in methods])
+    verdict = verify(replace(wrong_program(method, mistake, luck), seeded=True), 2500)
+    assert (verdict.passed, verdict.findings) == (False, [mistake]), verdict
 
 
 def test_the_docs_list_every_known_mistake(pytestconfig):
