@@ -97,6 +97,12 @@ def test_a_mistake_fails_in_any_style(method):
     assert (verdict.passed, verdict.findings) == (False, [mistake]), verdict
 
 
+def test_a_mistake_that_seldom_changes_the_table_is_named_from_random_values():
+    program = Program("sarsa", "next-state-credited", table="nested", start="random", ties="last")
+    verdict = verify(program, 4000, seed=3)
+    assert verdict.findings == ["next-state-credited"], verdict
+
+
 def test_the_docs_list_every_known_mistake(pytestconfig):
     page = (pytestconfig.rootpath / "docs/verifying.md").read_text(encoding="utf-8")
     assert [mistake.code for mistake in KNOWN if f"`{mistake.code}`" not in page] == []

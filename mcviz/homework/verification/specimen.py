@@ -57,15 +57,20 @@ class Specimen:
         )
 
     @cached_property
+    def watched(self) -> Inquiry | None:
+        """Of a run with the table looked at after every hand."""
+        transcript = self.rerun(self.assignment.episodes, watch=True) if self.live else None
+        return Inquiry(self.assignment, transcript) if transcript else None
+
+    @cached_property
     def second(self) -> Inquiry | None:
-        """Of a run that leaves less open than the first: one with the table looked at after every hand.
+        """Of a run that leaves less open than the first: the watched one.
 
         Failing that, the first again, with its starting values; or in off-policy control, where ties pile
         up, a shorter one.
         """
-        transcript = self.rerun(self.assignment.episodes, watch=True) if self.live else None
-        if transcript and _learns_as_it_goes(transcript):
-            return Inquiry(self.assignment, transcript)
+        if self.watched and _learns_as_it_goes(self.watched.transcript):
+            return self.watched
         if opening := self._starting_values():
             return Inquiry(self.assignment, replace(self.first.transcript, opening=opening))
         method = self.assignment.method

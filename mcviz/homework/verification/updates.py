@@ -43,6 +43,10 @@ def judge_updates(specimen: Specimen) -> Shadow | Verdict:
     if culprit and culprit.slip is not NO_SLIP and not inquiry.transcript.watched:
         culprit = culprit if first.confirm(replace(culprit.mended, slip=culprit.slip)) else None
     if not culprit and (doubt := doubt_about_wrong_table(specimen, inquiry)):
+        # TD cannot fill its table in late, so one that seldom changes may do so by a known mistake.
+        watched = specimen.watched if specimen.assignment.method.bootstraps and not remembers else None
+        if watched and watched is not inquiry and (culprit := find_culprit(watched)):
+            return _failure(specimen, culprit, culprit.mended, watched)
         return Verdict(None, doubt)
     return _failure(specimen, culprit, culprit.mended if culprit else inquiry.nearest, inquiry)
 
