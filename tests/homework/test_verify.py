@@ -103,6 +103,24 @@ def test_a_mistake_that_seldom_changes_the_table_is_named_from_random_values():
     assert verdict.findings == ["next-state-credited"], verdict
 
 
+@pytest.mark.parametrize("period", [2, 10, 500])
+def test_a_copy_taken_now_and_then_is_not_mistaken_for_the_table(period):
+    def td0(env, episodes):
+        saved, values = None, np.zeros((32, 11, 2))
+        for episode in range(1, episodes + 1):
+            state, done = env.reset()[0], False
+            while not done:
+                following, reward, done, _, _ = env.step(int(state[0] < 20))
+                values[state] += 0.1 * (reward + (not done) * values[following] - values[state])
+                state = following
+            if episode % period == 0:
+                saved = values.copy()
+        return saved
+
+    verdict = mcviz.verify(td0, "td0", 2000)
+    assert verdict.passed, verdict
+
+
 def test_the_docs_list_every_known_mistake(pytestconfig):
     page = (pytestconfig.rootpath / "docs/verifying.md").read_text(encoding="utf-8")
     assert [mistake.code for mistake in KNOWN if f"`{mistake.code}`" not in page] == []

@@ -57,19 +57,19 @@ class Transcript:
         return Counter(self.place_of(turn) for hand in self.hands for turn in hand.turns)
 
     @cached_property
-    def hands_that_change_it(self) -> int:
-        """As far as the table was seen."""
-        seen, changes = dict(self.opening), 0
+    def changes(self) -> list[int]:
+        """For each hand, how many values were seen to have changed."""
+        seen, changes = dict(self.opening), []
         for hand in self.hands:
             now = hand.then.items()
-            changes += any(not isnan(value) and value != seen.get(place, value) for place, value in now)
+            changes.append(sum(not isnan(value) and value != seen.get(place, value) for place, value in now))
             seen |= hand.then
         return changes
 
     @property
     def never_changes(self) -> bool:
         """Whether the table was there from the first hand, and kept every value."""
-        return bool(self.hands[0].then) and not self.hands_that_change_it
+        return bool(self.hands[0].then) and not any(self.changes)
 
     def excerpt(self, beside: int | None = None) -> "Transcript":
         """A small part that can be audited alone: hands with other dealer's cards share no state.

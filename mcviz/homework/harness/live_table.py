@@ -49,9 +49,10 @@ class LiveTable:
         return number_at(table, route) if route else np.nan
 
 
-def find_live_table(frames: list[FrameType], final: Sighting, indexing: Indexing) -> LiveTable | None:
-    """Among the variables of a call that has returned, one that holds the numbers that it returned."""
+def find_live_tables(frames: list[FrameType], final: Sighting, indexing: Indexing) -> list[LiveTable]:
+    """Among the variables of a call that has returned, those that hold the numbers that it returned."""
     wanted = np.reshape(list(final.values()), (STATE_COUNT, -1))
+    by_identity: dict[int, LiveTable] = {}
     for frame in frames:
         for names, value in _reachable(frame):
             table = addressed(value)
@@ -63,8 +64,9 @@ def find_live_table(frames: list[FrameType], final: Sighting, indexing: Indexing
                     # Keys that are words or objects cannot be made from a state's numbers.
                     looked_up = [live.at(value, place) for place in final]
                     if np.array_equal(looked_up, found.ravel(), equal_nan=True):
-                        return live
-    return None
+                        by_identity.setdefault(id(value), live)
+                        break
+    return list(by_identity.values())
 
 
 def _holds(found: Floats, wanted: Floats) -> bool:

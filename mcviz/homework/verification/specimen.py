@@ -12,7 +12,7 @@ from mcviz.homework.audit.shadow import Shadow
 from mcviz.homework.audit.transcript import Sighting, Transcript, precision_of
 from mcviz.homework.harness.addresses import fresh_values
 from mcviz.homework.harness.calls import Call
-from mcviz.homework.harness.live_table import LiveTable, find_live_table
+from mcviz.homework.harness.live_table import LiveTable, find_live_tables
 from mcviz.homework.harness.recorded_env import RecordedBlackjack
 from mcviz.homework.harness.returned import Candidate
 from mcviz.homework.harness.trials import Trial, run_trial, seeded
@@ -38,13 +38,20 @@ class Specimen:
         self.first = Inquiry(self.assignment, self._transcript(self.trial), self._short_run)
 
     @cached_property
+    def _live_tables(self) -> list[LiveTable]:
+        return find_live_tables(self.trial.frames, self.first.transcript.final, self.candidate.indexing)
+
+    @cached_property
     def live(self) -> LiveTable | None:
-        return find_live_table(self.trial.frames, self.first.transcript.final, self.candidate.indexing)
+        """A copy that is taken now and then ends up the same as the real table, but changes less often."""
+        if len(self._live_tables) > 1:
+            return max(self._live_tables, key=self._changes_seen_in)
+        return next(iter(self._live_tables), None)
 
     @cached_property
     def remembers(self) -> bool:
         """Whether a call goes on from where the last one ended."""
-        _ = self.live  # It must be found before anything can change it.
+        _ = self._live_tables  # They must be found before anything can change them.
         final, again = self.first.transcript.final, self.rerun(_GLIMPSE, seed=1)
         learned = [
             place for place, visits in self.first.transcript.visits.items() if visits > 2 and place in final
@@ -95,6 +102,10 @@ class Specimen:
     def follow(self, account: Account, transcript: Transcript) -> Shadow:
         return Shadow(self.assignment, account, transcript).go_through()
 
+    def _changes_seen_in(self, table: LiveTable) -> int:
+        trial = run_trial(self.call, self.assignment, self.assignment.episodes, live=table)
+        return 0 if trial.error else sum(self._transcript(trial, watched=True).changes)
+
     def _starting_values(self) -> Sighting:
         """Random ones, from a glimpse of a run, if the cells that the first never played show the same."""
         first = self.first.transcript
@@ -134,4 +145,4 @@ def needs_watching(right: Shadow) -> bool:
 
 def _learns_as_it_goes(transcript: Transcript) -> bool:
     """A table that is filled in only at the end, or now and then, says nothing about a single update."""
-    return transcript.never_changes or transcript.hands_that_change_it > len(transcript.hands) / 5
+    return transcript.never_changes or sum(map(bool, transcript.changes)) > len(transcript.hands) / 5
