@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import mcviz
-from mcviz.homework.audit.mistakes import MISTAKES as KNOWN
-from mcviz.homework.audit.odds import odds_against, odds_of_more
+from mcviz.homework.audit.actions.odds import odds_against, odds_of_more
+from mcviz.homework.audit.explaining.mistakes import MISTAKES as KNOWN
 from tests.homework.programs import MISTAKES, MONTE_CARLO, TD, Program, right_program, wrong_program
 from tests.homework.unseen import CASES
 

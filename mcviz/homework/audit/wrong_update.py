@@ -13,7 +13,7 @@ from mcviz.engine.recording import Change, Event, Recorder
 from mcviz.engine.showing import Act
 from mcviz.engine.tables import V_COLUMN, Snapshot, Tables, starting_tables
 from mcviz.engine.tracing import Traced, with_traced_numbers
-from mcviz.homework.audit.shadow import Discrepancy, Shadow
+from mcviz.homework.audit.retracing.shadow import Discrepancy, Shadow
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand
 from mcviz.homework.audit.verdict import Exhibit, FirstWrong
 from mcviz.runs.assembly import agent_for

@@ -1,14 +1,14 @@
 """Whether the actions were those that the method allows, once the table is known to be right."""
 
-from mcviz.homework.audit.exploration import judge_any_epsilon, judge_given_epsilon
-from mcviz.homework.audit.fixed_play import stray_from_policy
-from mcviz.homework.audit.greedy_play import (
+from mcviz.homework.audit.actions.exploration import judge_any_epsilon, judge_given_epsilon
+from mcviz.homework.audit.actions.fixed_play import stray_from_policy
+from mcviz.homework.audit.actions.greedy_play import (
     free_choices,
     ignores_its_table,
     judge_exploring_starts,
     lags_behind,
 )
-from mcviz.homework.audit.shadow import Choice, Shadow
+from mcviz.homework.audit.retracing.shadow import Choice, Shadow
 from mcviz.homework.audit.verdict import Verdict
 from mcviz.homework.harness.recorded_env import PlainBlackjack
 from mcviz.homework.verification.specimen import Specimen, needs_watching

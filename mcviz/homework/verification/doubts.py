@@ -7,9 +7,9 @@ from math import isfinite, isnan
 import numpy as np
 
 from mcviz.common.wording import plain
-from mcviz.homework.audit.inference import Inquiry
-from mcviz.homework.audit.outset import starts_vary
-from mcviz.homework.audit.shadow import Shadow, Tally
+from mcviz.homework.audit.explaining.inference import Inquiry
+from mcviz.homework.audit.explaining.outset import starts_vary
+from mcviz.homework.audit.retracing.shadow import Shadow, Tally
 from mcviz.homework.audit.transcript import Transcript
 from mcviz.homework.verification.specimen import Specimen
 from mcviz.tasks.blackjack.states import STICK

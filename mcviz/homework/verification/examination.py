@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from mcviz.homework.audit.actions.fixed_play import stray_from_policy
 from mcviz.homework.audit.assignment import FEWEST_EPISODES, Assignment
-from mcviz.homework.audit.fixed_play import stray_from_policy
-from mcviz.homework.audit.shadow import Shadow
+from mcviz.homework.audit.retracing.shadow import Shadow
 from mcviz.homework.audit.verdict import UNEXPLAINED, Verdict
 from mcviz.homework.harness.calls import Call
 from mcviz.homework.harness.returned import candidates

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from mcviz.common.wording import plain
 from mcviz.engine.showing import Act
-from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.assignment import Assignment
-from mcviz.homework.audit.causes import find_culprit
-from mcviz.homework.audit.inference import Inquiry
-from mcviz.homework.audit.shadow import Shadow
-from mcviz.homework.audit.slips import Slip
-from mcviz.homework.audit.ways import Way
+from mcviz.homework.audit.explaining.causes import find_culprit
+from mcviz.homework.audit.explaining.inference import Inquiry
+from mcviz.homework.audit.retracing.account import Account
+from mcviz.homework.audit.retracing.shadow import Shadow
+from mcviz.homework.audit.retracing.slips import Slip
+from mcviz.homework.audit.retracing.ways import Way
 from mcviz.homework.harness.recorded_env import ScriptedBlackjack
 from mcviz.homework.verification.specimen import Specimen, needs_watching
 

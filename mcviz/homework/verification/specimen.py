@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isfinite, isnan
 
-from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.assignment import Assignment
-from mcviz.homework.audit.inference import Inquiry
-from mcviz.homework.audit.outset import starts_vary
-from mcviz.homework.audit.shadow import Shadow
+from mcviz.homework.audit.explaining.inference import Inquiry
+from mcviz.homework.audit.explaining.outset import starts_vary
+from mcviz.homework.audit.retracing.account import Account
+from mcviz.homework.audit.retracing.shadow import Shadow
 from mcviz.homework.audit.transcript import Sighting, Transcript, precision_of
 from mcviz.homework.harness.addresses import fresh_values
 from mcviz.homework.harness.calls import Call

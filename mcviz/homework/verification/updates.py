@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from mcviz.homework.audit.account import Account
-from mcviz.homework.audit.causes import Culprit, find_culprit, look_alike
-from mcviz.homework.audit.inference import Inquiry
-from mcviz.homework.audit.shadow import Discrepancy, Shadow
-from mcviz.homework.audit.slips import NO_SLIP
+from mcviz.homework.audit.explaining.causes import Culprit, find_culprit, look_alike
+from mcviz.homework.audit.explaining.inference import Inquiry
+from mcviz.homework.audit.retracing.account import Account
+from mcviz.homework.audit.retracing.shadow import Discrepancy, Shadow
+from mcviz.homework.audit.retracing.slips import NO_SLIP
 from mcviz.homework.audit.transcript import Transcript
 from mcviz.homework.audit.verdict import UNEXPLAINED, Fault, Verdict
 from mcviz.homework.audit.wrong_update import earliest, tell

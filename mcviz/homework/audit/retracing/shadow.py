@@ -12,11 +12,11 @@ from mcviz.engine.agent import END, ActionValues, Agent, StateValues, Step, Timi
 from mcviz.engine.behaviour import Behaviour, epsilon_at
 from mcviz.engine.lockstep import learn_afterwards
 from mcviz.engine.showing import AUDIENCE, Act
-from mcviz.homework.audit.account import Account
 from mcviz.homework.audit.assignment import Q_COLUMNS, Assignment
-from mcviz.homework.audit.slips import NO_SLIP, SlippingCell
+from mcviz.homework.audit.retracing.account import Account
+from mcviz.homework.audit.retracing.slips import NO_SLIP, SlippingCell
+from mcviz.homework.audit.retracing.ways import Belief, Forks, Scratch, StateView, Way
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand, Sighting, Transcript, Turn
-from mcviz.homework.audit.ways import Belief, Forks, Scratch, StateView, Way
 from mcviz.tasks.blackjack.states import HIT, IN_BOOK, INDEX, STATES, STICK
 
 _MOST_BELIEFS = 12

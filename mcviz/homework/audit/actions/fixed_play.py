@@ -4,8 +4,8 @@ import numpy as np
 
 from mcviz.common.arrays import Ints
 from mcviz.engine.behaviour import epsilon_at
+from mcviz.homework.audit.actions.odds import BEYOND_DOUBT, odds_against
 from mcviz.homework.audit.assignment import Assignment
-from mcviz.homework.audit.odds import BEYOND_DOUBT, odds_against
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand
 from mcviz.homework.audit.verdict import Fault, Verdict, failure
 from mcviz.homework.audit.wrong_update import hand_exhibit

@@ -7,9 +7,9 @@ from fractions import Fraction
 import numpy as np
 
 from mcviz.common.arrays import Floats
-from mcviz.homework.audit.account import Account
-from mcviz.homework.audit.shadow import Tally
-from mcviz.homework.audit.slips import NO_SLIP
+from mcviz.homework.audit.retracing.account import Account
+from mcviz.homework.audit.retracing.shadow import Tally
+from mcviz.homework.audit.retracing.slips import NO_SLIP
 
 SMALLEST = 1e-6
 _FIRST_GUESSES = {"gamma": 1.0, "alpha": 0.2, "epsilon": 0.2}

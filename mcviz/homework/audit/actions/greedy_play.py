@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from mcviz.common.wording import digits_to_tell, signed
+from mcviz.homework.audit.actions.odds import BEYOND_DOUBT, odds_of_more
 from mcviz.homework.audit.assignment import Assignment
-from mcviz.homework.audit.odds import BEYOND_DOUBT, odds_of_more
-from mcviz.homework.audit.shadow import Choice
+from mcviz.homework.audit.retracing.shadow import Choice
 from mcviz.homework.audit.transcript import OUTSIDE
 from mcviz.homework.audit.verdict import Exhibit, Fault, Verdict, failure
 from mcviz.homework.audit.wrong_update import hand_exhibit

@@ -7,10 +7,10 @@ from math import isclose, isnan
 from typing import NamedTuple
 
 from mcviz.common.wording import plain
-from mcviz.homework.audit.account import Account, assigned
-from mcviz.homework.audit.inference import LEAST_GAMMA, Inquiry
-from mcviz.homework.audit.mistakes import MISTAKES, Circumstances, Mistake
-from mcviz.homework.audit.slips import NO_SLIP, Slip
+from mcviz.homework.audit.explaining.inference import LEAST_GAMMA, Inquiry
+from mcviz.homework.audit.explaining.mistakes import MISTAKES, Circumstances, Mistake
+from mcviz.homework.audit.retracing.account import Account, assigned
+from mcviz.homework.audit.retracing.slips import NO_SLIP, Slip
 from mcviz.homework.audit.verdict import Fault
 
 _MOST_EFFORT = 120_000

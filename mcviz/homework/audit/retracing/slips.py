@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mcviz.engine.showing import Act
+from mcviz.homework.audit.retracing.ways import Belief, Scratch, Way
 from mcviz.homework.audit.transcript import Turn
-from mcviz.homework.audit.ways import Belief, Scratch, Way
 from mcviz.methods.base import Method
 
 

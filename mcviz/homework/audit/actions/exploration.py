@@ -8,8 +8,8 @@ import numpy as np
 from mcviz.common.arrays import Bools, Floats
 from mcviz.common.wording import plain
 from mcviz.engine.behaviour import epsilon_at
-from mcviz.homework.audit.odds import BEYOND_DOUBT, odds_against, odds_of_more
-from mcviz.homework.audit.shadow import Choice
+from mcviz.homework.audit.actions.odds import BEYOND_DOUBT, odds_against, odds_of_more
+from mcviz.homework.audit.retracing.shadow import Choice
 from mcviz.homework.audit.verdict import Fault, Verdict, failure
 from mcviz.tasks.blackjack.states import HIT
 

@@ -7,12 +7,12 @@ from itertools import product
 from math import isnan, nan
 
 from mcviz.engine.agent import PLAIN_AVERAGE
-from mcviz.homework.audit.account import Account, assigned
 from mcviz.homework.audit.assignment import Assignment
-from mcviz.homework.audit.newton import SMALLEST, solved
-from mcviz.homework.audit.outset import actions_below_12, possible_lowest_sums, possible_starts
-from mcviz.homework.audit.shadow import Shadow, Tally
-from mcviz.homework.audit.slips import NO_SLIP, Slip
+from mcviz.homework.audit.explaining.newton import SMALLEST, solved
+from mcviz.homework.audit.explaining.outset import actions_below_12, possible_lowest_sums, possible_starts
+from mcviz.homework.audit.retracing.account import Account, assigned
+from mcviz.homework.audit.retracing.shadow import Shadow, Tally
+from mcviz.homework.audit.retracing.slips import NO_SLIP, Slip
 from mcviz.homework.audit.transcript import Transcript
 from mcviz.tasks.blackjack.states import HIT
 

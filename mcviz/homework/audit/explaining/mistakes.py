@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from mcviz.engine.showing import Act
-from mcviz.homework.audit.slips import Nudge, Slip, SlippingCell
+from mcviz.homework.audit.retracing.slips import Nudge, Slip, SlippingCell
+from mcviz.homework.audit.retracing.ways import Way
 from mcviz.homework.audit.transcript import Turn
-from mcviz.homework.audit.ways import Way
 from mcviz.methods import METHODS
 from mcviz.methods.base import Method
 from mcviz.tasks.blackjack.states import HIT, STATES, STICK

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from mcviz.engine.agent import PLAIN_AVERAGE
 from mcviz.homework.audit.assignment import Assignment
-from mcviz.homework.audit.slips import NO_SLIP, Slip
+from mcviz.homework.audit.retracing.slips import NO_SLIP, Slip
 from mcviz.runs.setup import Sampling, Setup, Visit
 
 

@@ -1,0 +1,1 @@
+"""Whether the actions played were those that the method allows."""
