@@ -121,6 +121,34 @@ def test_a_copy_taken_now_and_then_is_not_mistaken_for_the_table(period):
     assert verdict.passed, verdict
 
 
+def td0_with_words_for_keys(period, slip_at=None):
+    """Its own table cannot be watched, so only the copy is seen."""
+
+    def td0(env, episodes):
+        values, states, saved = defaultdict(float), set(), {}
+        for episode in range(1, episodes + 1):
+            state, done = env.reset()[0], False
+            while not done:
+                following, reward, done, _, _ = env.step(int(state[0] < 20))
+                target = reward + (not done) * values[f"at {following}"] + (episode == slip_at)
+                values[f"at {state}"] += 0.1 * (target - values[f"at {state}"])
+                states.add(state)
+                state = following
+            if episode % period == 0 or episode == episodes:
+                saved = {each: values[f"at {each}"] for each in states}
+        return saved
+
+    return td0
+
+
+@pytest.mark.parametrize("period", [2, 10, 130])
+def test_a_copy_that_lags_is_judged_by_how_it_ends(period):
+    assert mcviz.verify(td0_with_words_for_keys(period), "td0", 2000).passed
+    wrong = mcviz.verify(td0_with_words_for_keys(period, slip_at=301), "td0", 2000)
+    assert wrong.passed is False
+    assert wrong.first_wrong["episode"] == 301
+
+
 def test_the_docs_list_every_known_mistake(pytestconfig):
     page = (pytestconfig.rootpath / "docs/verifying.md").read_text(encoding="utf-8")
     assert [mistake.code for mistake in KNOWN if f"`{mistake.code}`" not in page] == []

@@ -12,7 +12,7 @@ from mcviz.homework.audit.retracing.shadow import Shadow
 from mcviz.homework.audit.transcript import Sighting, Transcript, precision_of
 from mcviz.homework.harness.addresses import fresh_values
 from mcviz.homework.harness.calls import Call
-from mcviz.homework.harness.live_table import LiveTable, find_live_tables
+from mcviz.homework.harness.live_table import WHOLE_LOOK_EVERY, LiveTable, find_live_tables
 from mcviz.homework.harness.recorded_env import RecordedBlackjack
 from mcviz.homework.harness.returned import Candidate
 from mcviz.homework.harness.trials import Trial, run_trial, seeded
@@ -145,4 +145,24 @@ def needs_watching(right: Shadow) -> bool:
 
 def _learns_as_it_goes(transcript: Transcript) -> bool:
     """A table that is filled in only at the end, or now and then, says nothing about a single update."""
-    return transcript.never_changes or sum(map(bool, transcript.changes)) > len(transcript.hands) / 5
+    changes_often = sum(map(bool, transcript.changes)) > len(transcript.hands) / 5
+    return transcript.never_changes or (changes_often and not _lags(transcript))
+
+
+def _lags(transcript: Transcript) -> bool:
+    """Whether values stay put after the hand that met them, and catch up with a later one.
+
+    Only the first hands show this, since the whole table is looked at after each of them.
+    """
+    seen, waiting = dict(transcript.opening), set[tuple[int, int]]()
+    prompt = late = 0
+    for hand in transcript.hands[: WHOLE_LOOK_EVERY - 1]:
+        met = set(map(transcript.place_of, hand.turns))
+        changed = {
+            place for place, value in hand.then.items() if isfinite(value) and value != seen.get(place)
+        }
+        prompt += len(changed & met)
+        late += len((changed & waiting) - met)
+        waiting = (waiting | met) - changed
+        seen |= hand.then
+    return 4 * late >= prompt
