@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train, verify
+    from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train, verify, watch
 
 __all__ = [
     "INDEX",
@@ -17,6 +17,7 @@ __all__ = [
     "solve",
     "train",
     "verify",
+    "watch",
 ]
 
 

@@ -1,19 +1,21 @@
 """The Python interface. Options have the command line's names."""
 
 import os
+import secrets
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
-from typing import TypeGuard
+from dataclasses import replace
+from typing import TYPE_CHECKING, TypeGuard
 
 import msgspec
+import numpy as np
 
 from mcviz.common.counts import parse_count
 from mcviz.common.errors import InputError, require_callable
 from mcviz.common.files import PathLike, as_path, printable
 from mcviz.common.parallel import thread_pool
 from mcviz.homework.audit.assignment import USUAL_EPISODES, Assignment, checked_assignment, tabulated
-from mcviz.homework.audit.verdict import Verdict
 from mcviz.homework.grader import grade
 from mcviz.homework.report import Report
 from mcviz.homework.submission import policy_from, read_table
@@ -22,14 +24,31 @@ from mcviz.runs.comparison import DEFAULT_LOSS, DEFAULT_SEEDS, PRESETS, Comparis
 from mcviz.runs.history import History
 from mcviz.runs.options import AnyPolicy
 from mcviz.runs.policies import CustomPolicy, Policy, chances_of, is_named_policy
+from mcviz.runs.recorded.verdict import Verdict
 from mcviz.runs.run import Run
 from mcviz.runs.setup import OPTIONS, Setup
 from mcviz.runs.storage.runfile import load_history
 from mcviz.runs.validation import make_setup, number_from, task_from
+from mcviz.tasks import DEFAULT_TASK
 from mcviz.tasks.blackjack.states import INDEX, STATES
 from mcviz.tasks.values import Solution
 
-__all__ = ["INDEX", "STATES", "InputError", "Run", "check", "compare", "load", "solve", "train", "verify"]
+if TYPE_CHECKING:
+    from mcviz.homework.watched.wrapper import Env, WatchedEnv
+
+__all__ = [
+    "INDEX",
+    "STATES",
+    "InputError",
+    "Run",
+    "check",
+    "compare",
+    "load",
+    "solve",
+    "train",
+    "verify",
+    "watch",
+]
 
 DEFAULT_EPISODES = 500_000
 Count = int | float | str
@@ -110,6 +129,35 @@ def verify(
             f"verify takes your function itself, as in verify(mc_control, 'on-policy'); not {function!r:.80}."
         )
     return verify_function(function, assignment_from(method, episodes, **options))
+
+
+def watch(
+    env: "Env", table: object, method: str | None = None, *, window: bool = True, **options: object
+) -> "WatchedEnv":
+    """Wrap your environment, to see your own loop learn in the window: ``env = watch(env, Q, "on-policy")``.
+
+    With a method, each update is checked as by ``verify``, whose options these are.
+    """
+    from mcviz.homework.watched.evidence import Brief
+    from mcviz.homework.watched.wrapper import WatchedEnv, rules_of  # It loads Gymnasium.
+
+    rules = rules_of(env)
+    if not isinstance(table, Mapping | list | np.ndarray):
+        raise InputError(f"watch takes the dict or array that your loop updates; not {table!r:.80}.")
+    if options.get("rules") not in (None, rules):
+        raise InputError(f"This environment has {rules} rules, not {options['rules']!r:.80}.")
+    if refused := {"seed", "episodes"} & options.keys():
+        raise InputError(f"{min(refused)} does not apply to watch: your own loop decides that.")
+    if method is None and (refused := options.keys() - {"gamma", "epsilon", "policy", "rules"}):
+        raise InputError(
+            f"Without a method, watch takes only gamma, and epsilon or policy; not {min(refused)}."
+        )
+    stand_in = "on-policy" if options.get("policy") is None else "prediction"
+    options["rules"] = None if rules == DEFAULT_TASK.rules else rules
+    assignment = assignment_from(stand_in if method is None else method, USUAL_EPISODES, **options)
+    # The seed tells this recording from any other. Drawing it must not disturb their generators.
+    assignment = replace(assignment, setup=replace(assignment.setup, seed=secrets.randbits(63)))
+    return WatchedEnv(env, table, Brief(assignment, is_named=method is not None), bool(window))
 
 
 def assignment_from(method: object, episodes: Count, **options: object) -> Assignment:

@@ -60,6 +60,7 @@ def resume(
         raise InputError(
             f"{file} already has {run.episodes:,} episodes. --episodes is the total, not {total:,} more."
         )
+    run.history.require_room(total)
     _require_run_name(out, resumed=file)
     require_outputs((csv, Kind.TABLE), inputs=[file])
     require_outputs((out, Kind.RUN), (csv, Kind.TABLE))

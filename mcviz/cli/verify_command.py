@@ -19,11 +19,11 @@ from mcviz.cli.printing import is_standard_output, require_outputs, write_csv
 from mcviz.common.errors import InputError
 from mcviz.common.files import as_path, shell_line
 from mcviz.homework.audit.assignment import USUAL_EPISODES
-from mcviz.homework.audit.verdict import Verdict
 from mcviz.homework.handins.classroom import Classroom, HandIn
 from mcviz.homework.handins.feedback import feedback_page, grades_csv, page_names
 from mcviz.homework.handins.statements import names_in
 from mcviz.methods import METHODS
+from mcviz.runs.recorded.verdict import Verdict
 from mcviz.runs.setup import OPTIONS
 from mcviz.runs.storage.outputs import Kind, write_output
 

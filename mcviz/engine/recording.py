@@ -8,10 +8,11 @@ from typing import cast
 import numpy as np
 
 from mcviz.common.arrays import make_read_only
-from mcviz.engine.agent import ActionValues, Agent, StateValues
+from mcviz.engine.agent import END, ActionValues, Agent, Learn, StateValues, Steps, Timing
+from mcviz.engine.lockstep import learn_afterwards
 from mcviz.engine.showing import AUDIENCE, Act
 from mcviz.engine.tables import V_COLUMN, Cell, Tables
-from mcviz.engine.tracing import Place, Traced
+from mcviz.engine.tracing import Place, Traced, with_traced_numbers
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,20 @@ class Recorder:
             yield
         finally:
             AUDIENCE.reset(token)
+
+    @np.errstate(all="ignore")
+    def learn_from(self, learn: Learn, timing: Timing, steps: Steps) -> None:
+        """From an episode that someone else has played."""
+        with self.listening():
+            if timing is Timing.AFTER_EPISODE:
+                self.beat = 2 * len(steps)
+                learn_afterwards(learn, self.agent, with_traced_numbers(steps))
+                return
+            following = [*((step.state, step.action) for step in steps[1:]), (END, 0)]
+            for t, (s, a, r, _) in enumerate(steps):
+                has_chosen_again = timing is Timing.AFTER_NEXT_CHOICE and t + 1 < len(steps)
+                self.t, self.beat = t, 2 * t + 2 + has_chosen_again
+                learn(self.agent, s, a, Traced(r), *following[t])
 
     def _note(self, act: Act, value: float) -> float:
         if act is Act.GO_BACK:

@@ -66,9 +66,12 @@ def starting_tables(values: Floats, pi: Floats) -> Tables:
     return tables
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Snapshot:
     """The tables, read-only, as they stood after a number of episodes."""
 
     episodes: int
     tables: Tables
+
+    def __repr__(self) -> str:
+        return f"<Snapshot after {self.episodes:,} episodes>"

@@ -17,7 +17,6 @@ from mcviz.engine.tables import Snapshot
 from mcviz.runs.history import MILESTONES, History
 from mcviz.runs.options import as_number
 from mcviz.runs.scores import Score, scores
-from mcviz.runs.search import watched
 from mcviz.runs.setup import Setup
 from mcviz.runs.storage.outputs import write_output
 from mcviz.runs.targets import best_return
@@ -209,4 +208,4 @@ def _ratios(setup: Setup, episodes: int) -> Floats | None:
     if not setup.method.importance_sampling:
         return None
     history, count = History.begin(setup), min(episodes, max(5000, setup.batch // 2))
-    return np.concatenate([notes["ratio"] for _, notes in watched(history, history.latest, count, 0)])
+    return np.concatenate([notes["ratio"] for _, notes in history.notes(history.latest, count, 0)])

@@ -2,11 +2,14 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
+from mcviz.common.arrays import Records
 from mcviz.common.counts import MAX_EPISODES
 from mcviz.common.errors import InputError
 from mcviz.engine.tables import Snapshot, starting_tables
+from mcviz.engine.watching import make_watch
 from mcviz.runs.assembly import learner_for
 from mcviz.runs.replay import Replay, replay_next
 from mcviz.runs.setup import Setup
@@ -19,16 +22,20 @@ MILESTONES = sorted({round(float(f"{10 ** (step / 20):.2g}")) for step in range(
 
 _MILESTONE_SET = frozenset(MILESTONES)
 _MOST_EVENLY_SPACED = 240
+_FIRST_NOTES = 64
 MOST_CHECKPOINTS = len(MILESTONES) + _MOST_EVENLY_SPACED + 2
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class History:
     """Immutable, so any thread may seek in it while training goes on."""
 
     setup: Setup
     checkpoints: tuple[Snapshot, ...]
     """From episode 0 to the latest. Which ones are kept depends only on the episode count."""
+
+    def __repr__(self) -> str:
+        return f"<History: {self.setup.describe()}; {self.episodes:,} episodes>"
 
     @classmethod
     def begin(cls, setup: Setup) -> "History":
@@ -50,10 +57,13 @@ class History:
         kept = [snapshot for snapshot in self.checkpoints[:-1] if snapshot.episodes in _MILESTONE_SET]
         return [*kept, self.latest] if self.episodes else []
 
-    def continued(self, total: int) -> Iterator["History"]:
-        """Train up to that many episodes, giving the history so far about every 10 ms."""
+    def require_room(self, total: int) -> None:
         if total > MAX_EPISODES:
             raise InputError("A run can have at most 10^12 episodes.")
+
+    def continued(self, total: int) -> Iterator[Self]:
+        """Train up to that many episodes, giving the history so far about every 10 ms."""
+        self.require_room(total)
         history = self
         for snapshot in self._train(self.latest, total):
             spacing = self._spacing(snapshot.episodes)
@@ -64,10 +74,10 @@ class History:
                 for old in history.checkpoints[settled:]
                 if old.episodes % spacing == 0 or old.episodes in _MILESTONE_SET
             ]
-            history = History(self.setup, (*history.checkpoints[:settled], *kept, snapshot))
+            history = replace(self, checkpoints=(*history.checkpoints[:settled], *kept, snapshot))
             yield history
 
-    def trained(self, total: int, progress: Progress | None = None) -> "History":
+    def trained(self, total: int, progress: Progress | None = None) -> Self:
         """The history once it has that many episodes."""
         history = self
         for history in self.continued(total):
@@ -95,6 +105,17 @@ class History:
         self._require(episode, lowest=1)
         return replay_next(self.setup, self.at(episode - 1, progress, near))
 
+    def notes(self, start: Snapshot, last: int, state: int) -> Iterator[tuple[int, Records]]:
+        """On the episodes after ``start`` up to ``last``: batches, each with its first episode's number."""
+        learner = learner_for(self.setup, start.tables)
+        done, batch = start.episodes, _FIRST_NOTES
+        while done < last:
+            episodes = range(done + 1, min(done + batch, last) + 1)
+            watch = make_watch(state, len(episodes), len(self.setup.task.states))
+            learner.train(episodes, watch)
+            yield episodes.start, watch.notes
+            done, batch = episodes[-1], min(16 * batch, self.setup.batch // 4)
+
     def _require(self, episode: int, lowest: int) -> None:
         if not lowest <= episode <= self.episodes:
             raise InputError(
@@ -107,14 +128,19 @@ class History:
             spacing *= 2
         return spacing
 
+    def _stops(self, done: int, total: int) -> Iterator[int]:
+        """Every milestone and every multiple of the batch, and so every checkpoint; and the total."""
+        batch = self.setup.batch
+        while done < total:
+            done = min(total, (done // batch + 1) * batch, MILESTONES[bisect_right(MILESTONES, done)])
+            yield done
+
     def _train(self, start: Snapshot, total: int) -> Iterator[Snapshot]:
-        """Stops at every milestone and every multiple of the batch, and so at every checkpoint."""
         done = start.episodes
         if done >= total:
             return
-        learner, batch = learner_for(self.setup, start.tables), self.setup.batch
-        while done < total:
-            stop = min(total, (done // batch + 1) * batch, MILESTONES[bisect_right(MILESTONES, done)])
+        learner = learner_for(self.setup, start.tables)
+        for stop in self._stops(done, total):
             learner.train(range(done + 1, stop + 1))
             done = stop
             yield Snapshot(done, learner.tables.frozen())

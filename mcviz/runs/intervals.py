@@ -12,6 +12,8 @@ Z_95 = 1.959964
 
 def why_no_intervals(setup: Setup) -> str | None:
     """They hold for independent returns of finite variance, and nothing else."""
+    if setup.is_recorded:
+        return "these are your own numbers"
     if setup.method.bootstraps:
         return "TD builds on estimates"
     if setup.task.revisits and setup.method.importance_sampling:
@@ -23,7 +25,7 @@ def why_no_intervals(setup: Setup) -> str | None:
 
 def estimates_of(setup: Setup, tables: Tables) -> Estimates:
     cells, initial = tables.cells, setup.first_values()
-    values, counts = means(cells), cells["N"].copy()
+    values, counts = means(cells), np.floor(cells["N"])
     sizes, centres, margins = _spread(setup, cells, initial)
     low, high = _interval(setup, values, centres, margins)
     ranked = np.argsort(-np.nan_to_num(values[:, :V_COLUMN], nan=-np.inf), axis=1, kind="stable")
@@ -31,8 +33,9 @@ def estimates_of(setup: Setup, tables: Tables) -> Estimates:
     if setup.method.controls:
         for array in (values, counts, sizes, low, high):
             array[:, V_COLUMN] = array[np.arange(len(array)), ranked[:, 0]]
+    weighted = setup.weighted and not setup.is_recorded  # A recording counts every visit.
     return Estimates(
-        values, tables.pi, counts, sizes, low, high, initial if initial.any() else None, gap, setup.weighted
+        values, tables.pi, counts, sizes, low, high, initial if initial.any() else None, gap, weighted
     )
 
 

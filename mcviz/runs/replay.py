@@ -1,12 +1,14 @@
 """One episode laid open: its decisions, and everything that the method did with it."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
+from math import isfinite
 from typing import NamedTuple
 
 from mcviz.engine.recording import Change, Event
 from mcviz.engine.showing import Act
-from mcviz.engine.tables import Cell, Snapshot
+from mcviz.engine.tables import V_COLUMN, Cell, Snapshot
+from mcviz.engine.tracing import Place
 from mcviz.runs.assembly import learner_for
 from mcviz.runs.options import EPSILON_GREEDY
 from mcviz.runs.setup import Setup
@@ -24,6 +26,8 @@ class Reason(StrEnum):
     POLICY = "as the policy says"
     PERSON = "your choice"
     TABLE = "the table's choice"
+    OWN = "your code's choice"
+    NOT_GREEDY = "not the greedy action"
 
 
 class Decision(NamedTuple):
@@ -71,12 +75,44 @@ class Update(NamedTuple):
     after: float
 
 
+class Grade(IntEnum):
+    """What the check of someone's loop made of one episode. Run files store the values."""
+
+    UNCHECKED = 0
+    RIGHT = 1
+    WRONG = 2
+    IDLE = 3
+    """It is in a stretch through which the table stayed as it was, as when a policy is being measured."""
+
+
+class Outcome(NamedTuple):
+    """One estimate in someone's own table. NaN stands for no entry."""
+
+    place: Place
+    t: int | None
+    """None unless the episode played it."""
+    before: float
+    after: float
+    right: float | None
+    """What the method makes of it, if that was checked."""
+    differs: bool
+
+
+class Actual(NamedTuple):
+    """What someone's own code did with an episode."""
+
+    grade: Grade
+    outcomes: list[Outcome]
+
+
 @dataclass(frozen=True, eq=False)
 class Replay(Playthrough):
     setup: Setup
     before: Snapshot
     after: Snapshot
     events: list[Event]
+    actual: Actual | None = None
+    """In a recording. The events are then what the method would have done."""
 
     @property
     def episode(self) -> int:
@@ -84,7 +120,7 @@ class Replay(Playthrough):
 
     @property
     def main_act(self) -> Act:
-        return Act.UPDATE_Q if self.setup.method.learns_q else Act.UPDATE_V
+        return Act.UPDATE_Q if self.setup.learns_q else Act.UPDATE_V
 
     def progress(self, events: int | None = None) -> dict[int, StepWork]:
         """What has been done with each step t, in the order taken, after that many events or all of them."""
@@ -122,7 +158,24 @@ class Replay(Playthrough):
                 for step in self.played.steps
             ],
             "updates": [update._asdict() for update in self.updates],
-        }
+        } | (self._actual_as_json(self.actual) if self.actual else {})
+
+    def _actual_as_json(self, actual: Actual) -> dict[str, object]:
+        yours = [
+            {
+                "state": list(self.task.states[each.place.state]),
+                "action": None if each.place.column == V_COLUMN else self.task.actions[each.place.column],
+                "before": _finite(each.before),
+                "after": _finite(each.after),
+                "right": _finite(each.right),
+            }
+            for each in actual.outcomes
+        ]
+        return {"check": actual.grade.name.lower(), "yours": yours}
+
+
+def _finite(value: float | None) -> float | None:
+    return value if value is not None and isfinite(value) else None
 
 
 def estimate_in(cell: Cell) -> float | None:

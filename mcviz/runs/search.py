@@ -4,16 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mcviz.common.arrays import Records
 from mcviz.engine.tables import Snapshot
-from mcviz.engine.watching import Mark, make_watch
-from mcviz.runs.assembly import learner_for
+from mcviz.engine.watching import Mark
 from mcviz.runs.history import History, Progress
 from mcviz.runs.setup import Setup
 from mcviz.tasks.base import Task, Trait
-
-_FIRST_BATCH = 64
-
 
 ANY_TASKS_TRAITS = (
     Trait("VISITS_STATE", Mark.VISITS_STATE, "visits the selected state"),
@@ -30,7 +25,7 @@ def traits_in(task: Task) -> list[Trait]:
 
 def why_never(setup: Setup, trait: Trait) -> str | None:
     """Why no episode of this set-up can have the trait, which spares a search through the whole run."""
-    if trait.never_forced and setup.beginnings.states:
+    if trait.never_forced and setup.beginnings.states and not setup.is_recorded:
         return trait.never_forced
     if trait.bit == Mark.CHANGES_POLICY and not setup.method.controls:
         return "Prediction never changes its policy."
@@ -52,7 +47,7 @@ def find_episode(
     """The nearest episode after (or before) ``origin`` that has the mark, or None."""
 
     def matches(start: Snapshot, last: int) -> Iterator[tuple[int, int]]:
-        for first, notes in watched(history, start, last, state):
+        for first, notes in history.notes(start, last, state):
             if progress:
                 progress(first)
             found = first + np.flatnonzero(notes["marks"] & mark)
@@ -69,16 +64,3 @@ def find_episode(
             return earlier[-1][1]
         last = start.episodes
     return None
-
-
-def watched(history: History, start: Snapshot, last: int, state: int) -> Iterator[tuple[int, Records]]:
-    """Notes on the episodes after ``start`` up to ``last``: batches, each with its first episode's number."""
-    setup = history.setup
-    learner = learner_for(setup, start.tables)
-    done, batch = start.episodes, _FIRST_BATCH
-    while done < last:
-        episodes = range(done + 1, min(done + batch, last) + 1)
-        watch = make_watch(state, len(episodes), len(setup.task.states))
-        learner.train(episodes, watch)
-        yield episodes.start, watch.notes
-        done, batch = episodes[-1], min(16 * batch, setup.batch // 4)

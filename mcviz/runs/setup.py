@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, get_args, get_type_hints
+from typing import Annotated, ClassVar, get_args, get_type_hints
 
 import numpy as np
 
@@ -178,6 +178,13 @@ class Setup:
         ),
     ]
 
+    is_recorded: ClassVar[bool] = False
+    """Whether someone's own code did the learning."""
+
+    @property
+    def learns_q(self) -> bool:
+        return self.method.learns_q
+
     @property
     def scope(self) -> Scope:
         return Scope(self.method, self.task)
@@ -269,7 +276,7 @@ class Setup:
 OPTIONS: dict[str, Option] = {
     name: get_args(hint)[1]
     for name, hint in get_type_hints(Setup, include_extras=True).items()
-    if name != "method"
+    if name not in ("method", "is_recorded")
 }
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from mcviz.common.arrays import Bools, Floats, Ints
 from mcviz.common.errors import InputError
+from mcviz.engine.agent import Steps
 from mcviz.engine.chance import Keys
 from mcviz.engine.game import Game
 from mcviz.methods.base import Method
@@ -168,6 +169,14 @@ class Task(ABC):
 
     @abstractmethod
     def game(self, source: Source, starts: Starts, keys: Keys) -> Game[Episode]: ...
+
+    def retell(self, steps: Steps, cards: list[int], looks: int) -> Episode:
+        """An episode that was recorded in someone's own loop. ``looks`` is a seed for what is only seen."""
+        raise InputError(f"A loop on the {self} task cannot be recorded.")
+
+    def traits_of(self, episode: Episode) -> int:
+        """Those of a recorded episode, as bits."""
+        return 0
 
     @abstractmethod
     def evaluate(self, policy: Floats, gamma: float) -> Solution: ...

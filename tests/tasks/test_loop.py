@@ -7,7 +7,7 @@ import mcviz
 from mcviz.engine.watching import Mark
 from mcviz.methods import METHODS
 from mcviz.runs.replay import Reason, replay_next
-from mcviz.runs.search import find_episode, watched
+from mcviz.runs.search import find_episode
 from mcviz.tasks.loop.dynamics import LEFT, RIGHT
 from mcviz.teaching.narration import narrate
 
@@ -56,7 +56,7 @@ def test_first_visit_counts_one_return_an_episode_and_no_episode_is_cut():
 
 def test_weighted_sampling_is_exact_from_the_first_episode_that_ends_on_left():
     history = train("off-policy-prediction", 500).history
-    notes = np.concatenate([notes for _, notes in watched(history, history.at(0), 500, 0)])
+    notes = np.concatenate([notes for _, notes in history.notes(history.at(0), 500, 0)])
     first = np.flatnonzero(notes["ratio"])[0]
     assert notes["v"].tolist() == [0] * first + [1] * (500 - first)
 

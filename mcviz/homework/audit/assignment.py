@@ -34,6 +34,11 @@ class Assignment:
     def method(self) -> Method:
         return self.setup.method
 
+    @property
+    def method_in_words(self) -> str:
+        """For the middle of a sentence."""
+        return self.method.title if self.method.bootstraps else self.method.title.lower()
+
     def describe(self) -> str:
         """The method, with the options that it is held to."""
         setup = self.setup
@@ -56,6 +61,10 @@ class Assignment:
     @property
     def plays_epsilon_greedily(self) -> bool:
         return self.setup.epsilon is not None
+
+    @property
+    def plays_fixed_policy(self) -> bool:
+        return not (self.plays_epsilon_greedily or self.method.exploring_starts)
 
     @property
     def weighs_by_epsilon(self) -> bool:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from mcviz.engine.jit import kernel
 from mcviz.engine.tables import V_COLUMN
 from mcviz.tasks.blackjack.states import STATE_COUNT, STATES
 
@@ -35,6 +36,8 @@ class PlayedHand:
     dealer_cards: list[int] = field(default_factory=list)
     then: Sighting = field(default_factory=dict)
     """The table once this hand had been learned from, if it could be watched."""
+    may_be_idle: bool = False
+    """Whether it may have been played only to measure the policy."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,8 @@ class Transcript:
     watched: bool = False
     fresh: tuple[float, ...] = ()
     """Values that the table gives to new entries, if it makes them as they are needed."""
+    tallies: dict[tuple[int, int], tuple[float, float]] = field(default_factory=dict)
+    """The N and C behind the opening values, if it begins in mid-run."""
 
     def place_of(self, turn: Turn) -> tuple[int, int]:
         return turn.state, V_COLUMN if V_COLUMN in self.columns else turn.action
@@ -96,7 +101,12 @@ class Precision(NamedTuple):
     floor: float
 
     def agree(self, first: float, second: float) -> bool:
-        return abs(first - second) <= 5e-6 * max(abs(first), self.typical) + self.floor
+        return are_close(first, second, self.typical, self.floor)
+
+
+@kernel
+def are_close(first: float, second: float, typical: float, floor: float) -> bool:
+    return abs(first - second) <= 5e-6 * max(abs(first), typical) + floor
 
 
 def precision_of(table: Sighting) -> Precision:

@@ -7,16 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from mcviz.common.wording import paid, plain
-from mcviz.engine.agent import END, Step, Timing
-from mcviz.engine.lockstep import learn_afterwards
-from mcviz.engine.recording import Change, Event, Recorder
+from mcviz.engine.agent import Step, Timing
+from mcviz.engine.recording import Change, Recorder
 from mcviz.engine.showing import Act
 from mcviz.engine.tables import V_COLUMN, Snapshot, Tables, starting_tables
-from mcviz.engine.tracing import Traced, with_traced_numbers
 from mcviz.homework.audit.retracing.shadow import Discrepancy, Shadow
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand
-from mcviz.homework.audit.verdict import Exhibit, FirstWrong
 from mcviz.runs.assembly import agent_for
+from mcviz.runs.recorded.verdict import Exhibit, FirstWrong
 from mcviz.runs.replay import Decision, Reason, Replay
 from mcviz.tasks.blackjack.hands import Deal
 from mcviz.tasks.blackjack.states import ACTION_NAMES, STATES
@@ -127,7 +125,7 @@ def _replay(shadow: Shadow, hand: PlayedHand) -> Replay:
     steps = [Step(*turn[:3], shadow.chances_of(turn, hand.number)[0]) for turn in turns]
     before = _tables_of(shadow)
     recorder = Recorder(agent_for(setup, before))
-    events = _learn(recorder, shadow, steps)
+    recorder.learn_from(shadow.method.learn, shadow.method.timing, steps)
     decisions = [Decision(step.state, step.action, Reason.POLICY, step.chance, ()) for step in steps]
     return Replay(
         setup.task,
@@ -137,20 +135,8 @@ def _replay(shadow: Shadow, hand: PlayedHand) -> Replay:
         setup,
         Snapshot(hand.number - 1, before),
         Snapshot(hand.number, recorder.tables),
-        events,
+        recorder.events,
     )
-
-
-def _learn(recorder: Recorder, shadow: Shadow, steps: list[Step]) -> list[Event]:
-    with recorder.listening(), np.errstate(all="ignore"):
-        if shadow.method.timing is Timing.AFTER_EPISODE:
-            learn_afterwards(shadow.method.learn, recorder.agent, with_traced_numbers(steps))
-        else:
-            following = [*((step.state, step.action) for step in steps[1:]), (END, 0)]
-            for t, (s, a, r, _) in enumerate(steps):
-                recorder.t = t
-                shadow.method.learn(recorder.agent, s, a, Traced(r), *following[t])
-    return recorder.events
 
 
 def _tables_of(shadow: Shadow) -> Tables:

@@ -8,7 +8,7 @@ from string import Template
 
 from mcviz.common.files import csv_text, one_cell
 from mcviz.common.resources import RESOURCES
-from mcviz.homework.audit.verdict import Verdict
+from mcviz.runs.recorded.verdict import Verdict
 from mcviz.runs.storage.outputs import VERDICT_COLUMNS
 from mcviz.tasks.blackjack.states import ACTION_NAMES
 

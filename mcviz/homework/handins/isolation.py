@@ -22,10 +22,10 @@ from mcviz.common.errors import InputError
 from mcviz.common.parallel import start_worker, worker_count
 from mcviz.common.stopping import Stopped, held_signals
 from mcviz.homework.audit.assignment import Assignment
-from mcviz.homework.audit.verdict import Fault, Verdict, failure
 from mcviz.homework.handins.definitions import function_from
 from mcviz.homework.harness.mishaps import is_theirs, message_of, mishap
 from mcviz.homework.verification.verifier import verify_function
+from mcviz.runs.recorded.verdict import Fault, Verdict, failure
 
 _VERDICT, _TRACEBACK = "verdict.json", "traceback.txt"
 _MB = 2**20

@@ -1,1 +1,1 @@
-"""Running someone's code, and observing what it does. Only ``verify`` comes here."""
+"""Running someone's code, and observing what it does. Only ``verify`` runs any."""

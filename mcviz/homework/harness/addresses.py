@@ -63,9 +63,14 @@ def number_at(table: object, route: Route) -> float:
     """NaN where there is none. A defaultdict gains no entry by this."""
     try:
         for key in route:
-            table = table.get(key) if isinstance(table, Mapping) else table[key]  # type: ignore[index]
+            if isinstance(table, dict):
+                table = table.get(key)
+            elif type(table) in (np.ndarray, list) or not isinstance(table, Mapping) or key in table:
+                table = table[key]  # type: ignore[index]
+            else:
+                return nan
         return float(table)  # type: ignore[arg-type]
-    except (TypeError, ValueError, LookupError):
+    except (TypeError, ValueError, LookupError, OverflowError):
         return nan
 
 

@@ -60,7 +60,7 @@ def find_live_tables(frames: list[FrameType], final: Sighting, indexing: Indexin
                 assert table
                 found = each.read(table.numbers)
                 if _holds(found, wanted):
-                    live = LiveTable(frame.f_code, names, each.columns, _routes(each, table.route))
+                    live = LiveTable(frame.f_code, names, each.columns, routes_of(each, table.route))
                     # Keys that are words or objects cannot be made from a state's numbers.
                     looked_up = [live.at(value, place) for place in final]
                     if np.array_equal(looked_up, found.ravel(), equal_nan=True):
@@ -78,7 +78,7 @@ def _holds(found: Floats, wanted: Floats) -> bool:
     )
 
 
-def _routes(indexing: Indexing, like: Route) -> dict[tuple[int, int], Route | None]:
+def routes_of(indexing: Indexing, like: Route) -> dict[tuple[int, int], Route | None]:
     addresses = indexing.addresses.reshape(len(indexing.addresses), -1).T.tolist()
     return {
         place: route_to(iter(address), like) if min(address) >= 0 else None

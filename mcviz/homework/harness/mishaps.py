@@ -10,10 +10,10 @@ from types import FrameType
 import numpy as np
 
 from mcviz.common.files import printable
-from mcviz.homework.audit.verdict import Exhibit, Fault, Verdict, failure
 from mcviz.homework.harness.recorded_env import Halt
 from mcviz.homework.harness.trials import PATIENCE, SECONDS
 from mcviz.homework.harness.watchdog import Stuck, TooSlow
+from mcviz.runs.recorded.verdict import Exhibit, Fault, Verdict, failure
 
 _NOT_THEIRS = (
     str(Path(__file__).parents[2]),

@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium.envs.toy_text.blackjack import BlackjackEnv
 
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand, Turn
-from mcviz.homework.audit.verdict import Fault
+from mcviz.runs.recorded.verdict import Fault
 from mcviz.tasks.blackjack.rules import DECK, Rules, cards_for
 from mcviz.tasks.blackjack.states import HIT, INDEX, STATES, State
 

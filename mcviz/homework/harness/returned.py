@@ -37,6 +37,10 @@ class Candidate:
         """Lowest for the one to blame. A wrong table is not very like the returns, so habit counts too."""
         return not self.holds_values, 0.5 * self.indexing.oddities - self.likeness - self.indexing.is_plain
 
+    @property
+    def notes(self) -> list[str]:
+        return [] if self.indexing.is_plain else [f"The table was read as indexed by {self.indexing.words}."]
+
     def member_of(self, result: object) -> object:
         return dict(members(result)).get(self.path)
 

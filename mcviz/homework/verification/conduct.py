@@ -1,6 +1,8 @@
 """Whether the actions were those that the method allows, once the table is known to be right."""
 
-from mcviz.homework.audit.actions.exploration import judge_any_epsilon, judge_given_epsilon
+from itertools import count
+
+from mcviz.homework.audit.actions.exploration import Rerun, judge_any_epsilon, judge_given_epsilon
 from mcviz.homework.audit.actions.fixed_play import stray_from_policy
 from mcviz.homework.audit.actions.greedy_play import (
     free_choices,
@@ -9,17 +11,17 @@ from mcviz.homework.audit.actions.greedy_play import (
     lags_behind,
 )
 from mcviz.homework.audit.retracing.shadow import Choice, Shadow
-from mcviz.homework.audit.verdict import Verdict
 from mcviz.homework.harness.recorded_env import PlainBlackjack
 from mcviz.homework.verification.specimen import Specimen, needs_watching
+from mcviz.runs.recorded.verdict import Verdict
 from mcviz.tasks.blackjack.states import STICK
 
 _SETTLING_IN = 200
 """Hands."""
 
 
-def judge_actions(specimen: Specimen, shadow: Shadow) -> Verdict:
-    assignment, account = specimen.assignment, shadow.account
+def judge_actions(shadow: Shadow, rerun: Rerun) -> Verdict:
+    assignment, account = shadow.assignment, shadow.account
     choices = free_choices(shadow.choices)
     if assignment.method.exploring_starts:
         return judge_exploring_starts(assignment, choices)
@@ -31,14 +33,14 @@ def judge_actions(specimen: Specimen, shadow: Shadow) -> Verdict:
     for test in (ignores_its_table, lags_behind):
         if (objection := test(choices)) is not None:
             return objection
-    seeds = iter(range(1, 1000))
-
-    def rerun(hands: int) -> list[Choice] | None:
-        return _plain_choices(specimen, shadow, hands, next(seeds))
-
     if "epsilon" in assignment.given or "decay" in assignment.given or assignment.weighs_by_epsilon:
         return judge_given_epsilon(choices, account.epsilon, assignment.setup.decay_rate, rerun)
     return judge_any_epsilon(choices, rerun)
+
+
+def reruns_of(specimen: Specimen, right: Shadow) -> Rerun:
+    seeds = count(1)
+    return lambda hands: _plain_choices(specimen, right, hands, next(seeds))
 
 
 def _plain_choices(specimen: Specimen, right: Shadow, hands: int, seed: int) -> list[Choice] | None:

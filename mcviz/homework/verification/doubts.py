@@ -11,15 +11,16 @@ from mcviz.homework.audit.explaining.inference import Inquiry
 from mcviz.homework.audit.explaining.outset import starts_vary
 from mcviz.homework.audit.retracing.shadow import Shadow, Tally
 from mcviz.homework.audit.transcript import Transcript
-from mcviz.homework.verification.specimen import Specimen
+from mcviz.homework.harness.returned import Candidate
 from mcviz.tasks.blackjack.states import STICK
 
 _PLAINLY_ALIKE = 1.3
 
 
-def doubt_about_right_table(specimen: Specimen, right: Shadow) -> str | None:
-    account, assignment = right.account, specimen.assignment
-    is_inferred = "gamma" not in assignment.given and specimen.call.value_of("gamma") != account.gamma
+def doubt_about_right_table(right: Shadow, own_gamma: object = None) -> str | None:
+    """``own_gamma`` is that of their code, if it can be seen."""
+    account, assignment = right.account, right.assignment
+    is_inferred = "gamma" not in assignment.given and own_gamma != account.gamma
     if assignment.method.bootstraps and is_inferred and account.gamma == account.alpha:
         return (
             f"The table is right for α = γ = {plain(account.gamma)}, but α in γ's place would give the same. "
@@ -28,9 +29,9 @@ def doubt_about_right_table(specimen: Specimen, right: Shadow) -> str | None:
     return None
 
 
-def doubt_about_wrong_table(specimen: Specimen, inquiry: Inquiry) -> str | None:
+def doubt_about_wrong_table(inquiry: Inquiry, candidate: Candidate, remembers: bool = False) -> str | None:
     """For one that neither a right account nor a known mistake explains."""
-    assignment, indexing = inquiry.assignment, specimen.candidate.indexing
+    assignment, indexing = inquiry.assignment, candidate.indexing
     free = set(assignment.method.options) - assignment.given
     tally = inquiry.follow(inquiry.nearest, stop_if_wrong=False).tally
     transcript, method = inquiry.transcript, assignment.method
@@ -42,19 +43,19 @@ def doubt_about_wrong_table(specimen: Specimen, inquiry: Inquiry) -> str | None:
     )
     may_keep_its_starts = (assignment.setup.alpha or "alpha" in free) and 2 * tally.agreed < len(tally.wrong)
     exits_by_its_starts = method.controls and method.importance_sampling and not is_wrong_without_a_ratio
-    if specimen.remembers:
+    if remembers:
         return (
             "Its table does not match, but it keeps that table from one call to the next, so what it started "
             "from is unknown. Create the table and its counts inside the function."
         )
     if decimals := _rounded_to(transcript, tally):
-        return f"The table seems to be rounded to {decimals} decimals. Return it as it was learned."
+        return f"The table seems to be rounded to {decimals} decimals. Give it as it was learned."
     if inquiry.might_be_right or (has_unseen_starts and (may_keep_its_starts or exits_by_its_starts)):
         return (
             "Too much of the table depends on ties, or on starting values that could not be seen. "
-            "Start from 0, and return the very table that is updated."
+            "Start from 0, and give the very table that is updated."
         )
-    is_misread = 6 * tally.agreed < len(tally.wrong) and specimen.candidate.likeness < _PLAINLY_ALIKE
+    is_misread = 6 * tally.agreed < len(tally.wrong) and candidate.likeness < _PLAINLY_ALIKE
     if indexing.has_ace and not indexing.is_plain and (is_misread or indexing.oddities):
         return (
             f"The table does not match when it is read as {indexing.words}, but it may be indexed in another "

@@ -6,16 +6,16 @@ from dataclasses import replace
 from mcviz.homework.audit.actions.fixed_play import stray_from_policy
 from mcviz.homework.audit.assignment import FEWEST_EPISODES, Assignment
 from mcviz.homework.audit.retracing.shadow import Shadow
-from mcviz.homework.audit.verdict import UNEXPLAINED, Verdict
 from mcviz.homework.harness.calls import Call
 from mcviz.homework.harness.returned import candidates
 from mcviz.homework.harness.trials import Trial
-from mcviz.homework.verification.conduct import judge_actions
+from mcviz.homework.verification.conduct import judge_actions, reruns_of
 from mcviz.homework.verification.doubts import doubt_about_right_table
-from mcviz.homework.verification.remarks import elsewhere, inferred, reading
+from mcviz.homework.verification.remarks import elsewhere, inferred
 from mcviz.homework.verification.specimen import Specimen
 from mcviz.homework.verification.unjudged import too_few_hands, unreadable
 from mcviz.homework.verification.updates import judge_updates
+from mcviz.runs.recorded.verdict import UNEXPLAINED, Verdict
 
 
 def examine(call: Call, assignment: Assignment, trial: Trial) -> Verdict:
@@ -48,25 +48,24 @@ def _examine_hands(call: Call, assignment: Assignment, trial: Trial, spare_hands
     ]
     if not kinds:
         return unreadable(assignment, trial)
-    plays_fixed_policy = not (assignment.plays_epsilon_greedily or assignment.method.exploring_starts)
-    stray = stray_from_policy(assignment, hands) if plays_fixed_policy else None
+    stray = stray_from_policy(assignment, hands) if assignment.plays_fixed_policy else None
     if stray is not None and assignment.method.importance_sampling:
         return stray  # There is then no knowing what its ratios should be.
     kinds.sort(key=lambda kind: kind[0].candidate.rank)
     outcomes = [_best_of(kind) for kind in _worth_judging(kinds)]
     for _, outcome in outcomes:
         if isinstance(outcome, Verdict):
-            return _with_stray(outcome, stray)
+            return with_stray(outcome, stray)
     specimen, shadow = outcomes[0]
     assert isinstance(shadow, Shadow)
-    if doubt := doubt_about_right_table(specimen, shadow):
+    if doubt := doubt_about_right_table(shadow, specimen.call.value_of("gamma")):
         return Verdict(None, doubt)
-    actions = judge_actions(specimen, shadow) if stray is None else stray
-    notes = [*reading(specimen), *inferred(assignment, shadow.account), *actions.notes]
+    actions = judge_actions(shadow, reruns_of(specimen, shadow)) if stray is None else stray
+    notes = [*specimen.notes, *inferred(assignment, shadow.account), *actions.notes]
     if not actions.passed:
         return replace(actions, notes=notes)
     summary = (
-        f"Over {len(shadow.transcript.hands):,} hands, your table is what {_title(assignment)} makes of "
+        f"Over {len(shadow.transcript.hands):,} hands, your table is what {assignment.method_in_words} makes of "
         "them, and your actions are those that it allows."
     )
     if len(outcomes) == 1 and specimen.candidate.path:
@@ -99,15 +98,10 @@ def _best_of(specimens: list[Specimen]) -> tuple[Specimen, Shadow | Verdict]:
     return chosen, outcome
 
 
-def _with_stray(verdict: Verdict, stray: Verdict | None) -> Verdict:
+def with_stray(verdict: Verdict, stray: Verdict | None) -> Verdict:
     if stray is None or "state-never-advances" in verdict.findings:
         return verdict
     if verdict.passed is None:
         return stray
     notes = [*verdict.notes, f"{stray.summary} {stray.cause}"]
     return replace(verdict, findings=verdict.findings + stray.findings, notes=notes)
-
-
-def _title(assignment: Assignment) -> str:
-    title = assignment.method.title
-    return title if assignment.method.bootstraps else title.lower()

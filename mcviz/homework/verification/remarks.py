@@ -18,17 +18,6 @@ _SHORT_RUN = 200
 _OTHER_GAMMA = 0.9
 
 
-def reading(specimen: Specimen) -> list[str]:
-    """How the function was called and its table read, where that is not the plain way."""
-    call, indexing = specimen.call, specimen.candidate.indexing
-    notes = [] if indexing.is_plain else [f"The table was read as indexed by {indexing.words}."]
-    if call.old_gym:
-        notes.append("It needs old Gym, whose reset gives only the state and whose step gives four values.")
-    for role in {"gamma", "alpha"} & (call.values.keys() - specimen.assignment.given):
-        notes.append(f"Its parameter {call.roles[role]} has no default, and was given {call.values[role]}.")
-    return notes
-
-
 def inferred(assignment: Assignment, account: Account, is_exact: bool = True) -> list[str]:
     facts = {
         "gamma": f"γ = {plain(account.gamma)}",

@@ -37,6 +37,20 @@ class Specimen:
         # Now, since another call may change a table that it keeps outside the function.
         self.first = Inquiry(self.assignment, self._transcript(self.trial), self._short_run)
 
+    @property
+    def notes(self) -> list[str]:
+        """How the function was called and its table read, where that is not the plain way."""
+        call, notes = self.call, self.candidate.notes
+        if call.old_gym:
+            notes.append(
+                "It needs old Gym, whose reset gives only the state and whose step gives four values."
+            )
+        for role in {"gamma", "alpha"} & (call.values.keys() - self.assignment.given):
+            notes.append(
+                f"Its parameter {call.roles[role]} has no default, and was given {call.values[role]}."
+            )
+        return notes
+
     @cached_property
     def _live_tables(self) -> list[LiveTable]:
         return find_live_tables(self.trial.frames, self.first.transcript.final, self.candidate.indexing)
@@ -76,7 +90,7 @@ class Specimen:
         Failing that, the first again, with its starting values; or in off-policy control, where ties pile
         up, a shorter one.
         """
-        if self.watched and _learns_as_it_goes(self.watched.transcript):
+        if self.watched and learns_as_it_goes(self.watched.transcript):
             return self.watched
         if opening := self._starting_values():
             return Inquiry(self.assignment, replace(self.first.transcript, opening=opening))
@@ -143,7 +157,7 @@ def needs_watching(right: Shadow) -> bool:
     return right.transcript.watched and isnan(right.account.start)
 
 
-def _learns_as_it_goes(transcript: Transcript) -> bool:
+def learns_as_it_goes(transcript: Transcript) -> bool:
     """A table that is filled in only at the end, or now and then, says nothing about a single update."""
     changes_often = sum(map(bool, transcript.changes)) > len(transcript.hands) / 5
     return transcript.never_changes or (changes_often and not _lags(transcript))

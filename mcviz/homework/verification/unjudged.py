@@ -1,9 +1,9 @@
 """Runs that came to an end, but left too few hands or no table to judge."""
 
 from mcviz.homework.audit.assignment import Q_COLUMNS, Assignment
-from mcviz.homework.audit.verdict import Exhibit, Fault, Verdict, failure
 from mcviz.homework.harness.mishaps import pointer
 from mcviz.homework.harness.trials import Trial
+from mcviz.runs.recorded.verdict import Exhibit, Fault, Verdict, failure
 
 
 def too_few_hands(trial: Trial) -> Verdict:

@@ -8,13 +8,14 @@ from mcviz.homework.audit.retracing.account import Account
 from mcviz.homework.audit.retracing.shadow import Discrepancy, Shadow
 from mcviz.homework.audit.retracing.slips import NO_SLIP
 from mcviz.homework.audit.transcript import Transcript
-from mcviz.homework.audit.verdict import UNEXPLAINED, Fault, Verdict
 from mcviz.homework.audit.wrong_update import earliest, tell
 from mcviz.homework.harness.live_table import WHOLE_LOOK_EVERY
 from mcviz.homework.harness.recorded_env import ScriptedBlackjack
+from mcviz.homework.harness.returned import Candidate
 from mcviz.homework.verification.doubts import doubt_about_wrong_table
-from mcviz.homework.verification.remarks import inferred, reading
+from mcviz.homework.verification.remarks import inferred
 from mcviz.homework.verification.specimen import Specimen
+from mcviz.runs.recorded.verdict import UNEXPLAINED, Fault, Verdict
 
 _SCRIPTED_RUN = 100
 _UNKNOWN_CAUSE = Fault(UNEXPLAINED, "Unknown: no mistake that mcviz knows gives exactly these numbers.")
@@ -42,7 +43,7 @@ def judge_updates(specimen: Specimen) -> Shadow | Verdict:
     culprit = find_culprit(inquiry)
     if culprit and culprit.slip is not NO_SLIP and not inquiry.transcript.watched:
         culprit = culprit if first.confirm(replace(culprit.mended, slip=culprit.slip)) else None
-    if not culprit and (doubt := doubt_about_wrong_table(specimen, inquiry)):
+    if not culprit and (doubt := doubt_about_wrong_table(inquiry, specimen.candidate, remembers)):
         # TD cannot fill its table in late, so one that seldom changes may do so by a known mistake.
         watched = specimen.watched if specimen.assignment.method.bootstraps and not remembers else None
         if watched and watched is not inquiry and (culprit := find_culprit(watched)):
@@ -73,8 +74,14 @@ def _failure(
         if is_first:  # Even a value of a state that is not in the last hand went wrong with that hand.
             last = shadow.transcript.hands[-1]
             shadow.tally.wrong = [each._replace(hand=last) for each in shadow.tally.wrong]
-    fault = culprit.fault if culprit else _UNKNOWN_CAUSE if specimen.candidate.indexing.has_ace else _NO_ACE
-    notes = reading(specimen) + inferred(specimen.assignment, account, is_exact=culprit is not None)
+    verdict = wrong_table(shadow, culprit, specimen.candidate, is_first)
+    return replace(verdict, notes=specimen.notes + verdict.notes)
+
+
+def wrong_table(shadow: Shadow, culprit: Culprit | None, candidate: Candidate, is_first: bool) -> Verdict:
+    """``shadow`` is that of the account without the mistake."""
+    fault = culprit.fault if culprit else _UNKNOWN_CAUSE if candidate.indexing.has_ace else _NO_ACE
+    notes = inferred(shadow.assignment, shadow.account, is_exact=culprit is not None)
     verdict = Verdict(False, "The table is wrong.", [fault.code], cause=fault.cause, notes=notes)
     if not (wrong := earliest(shadow)):
         return verdict

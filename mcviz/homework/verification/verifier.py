@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from mcviz.common.errors import InputError
 from mcviz.homework.audit.assignment import FEWEST_EPISODES, Assignment
-from mcviz.homework.audit.verdict import Verdict
 from mcviz.homework.harness.calls import Call, Function, possible_calls
 from mcviz.homework.harness.mishaps import message_of, mishap
 from mcviz.homework.harness.trials import Trial, run_trial
 from mcviz.homework.harness.watchdog import Stuck, TooSlow
 from mcviz.homework.verification.examination import examine
+from mcviz.runs.recorded.verdict import Verdict
 
 _HANDS_THAT_SHOW_A_CALL_SUITS = 5
 _ROUND_NUMBER = 10_000

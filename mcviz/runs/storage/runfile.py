@@ -1,10 +1,11 @@
-"""``*.mcviz`` files: a zip of the set-up as JSON and the checkpoints as plain floats. See docs/formats.md."""
+"""``*.mcviz`` files: a zip of the set-up as JSON, and the checkpoints or a recording. See docs/formats.md."""
 
 import io
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -18,9 +19,12 @@ from mcviz.common.files import PathLike, as_path
 from mcviz.engine.tables import CELL, CELL_FLOATS, Snapshot, Tables
 from mcviz.runs.history import MOST_CHECKPOINTS, History
 from mcviz.runs.policies import CustomPolicy
+from mcviz.runs.recorded.own_history import OwnHistory
+from mcviz.runs.recorded.own_setup import OwnSetup, as_own
 from mcviz.runs.setup import Setup
 from mcviz.runs.storage.migrations import V1_FLOATS, options_from_v1, rows_from_v1
 from mcviz.runs.storage.outputs import Kind, kind_in
+from mcviz.runs.storage.tapefile import Label, label_of, read_tape, write_tape
 from mcviz.runs.validation import make_setup
 from mcviz.tasks.base import Task
 
@@ -31,6 +35,7 @@ _HEADER, _TABLES = "run.json", "tables.bin"
 _PIECE = 2000
 _LARGEST_HEADER = 2**18
 _LARGEST_FILE = 32 * 2**20
+_LARGEST_RECORDING = 2**30
 _LARGEST_NUMBER = 1e150  # Its square is still finite.
 _IMPOSSIBLE = "its tables hold impossible numbers"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OverflowError)
@@ -41,9 +46,10 @@ class _Stamp(msgspec.Struct):
     version: int
 
 
-class _Header(_Stamp):
+class _Header(_Stamp, omit_defaults=True):
     setup: dict[str, object]
     checkpoints: list[int]
+    recording: Label | None = None
 
 
 class _StoredSetup(msgspec.Struct):
@@ -54,18 +60,24 @@ class _Contents(NamedTuple):
     version: int
     setup: Setup
     checkpoints: list[int]
+    recording: Label | None
 
 
 def encode(history: History) -> bytes:
     setup = {"method": history.setup.method.name} | history.setup.options
     header = _Header(_FORMAT, VERSION, setup, [snapshot.episodes for snapshot in history.checkpoints])
+    if isinstance(history, OwnHistory):
+        header.checkpoints, header.recording = sorted({0, history.episodes}), label_of(history)
     content = io.BytesIO()
     # Members opened by name get no date, so equal runs make equal files.
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         with archive.open(_HEADER, "w") as member:
             member.write(msgspec.json.encode(header))
-        with archive.open(_TABLES, "w") as member:
-            member.writelines(_transposed(history))
+        if isinstance(history, OwnHistory):
+            write_tape(archive, history)
+        else:
+            with archive.open(_TABLES, "w") as member:
+                member.writelines(_transposed(history))
     return content.getvalue()
 
 
@@ -88,6 +100,9 @@ def is_run_file(path: PathLike) -> bool:
 
 def load_history(path: PathLike) -> History:
     with _opened(path) as (header, archive):
+        if header.recording:
+            assert isinstance(header.setup, OwnSetup)
+            return read_tape(partial(_read, archive), header.setup, header.recording, header.checkpoints[-1])
         count = len(header.checkpoints)
         size = 8 * (V1_FLOATS if header.version == 1 else _ends(header.setup.task)[-1])
         transposed = np.frombuffer(_read(archive, _TABLES, count * size), np.uint8)
@@ -111,12 +126,12 @@ def _opened(path: PathLike) -> Iterator[tuple[_Contents, zipfile.ZipFile]]:
         size = file.stat().st_size
         if not file.is_file():
             raise InputError("it is not a file")
-        if not 0 < size <= _LARGEST_FILE:
+        if not 0 < size <= (_LARGEST_RECORDING if kind_in(file) is Kind.RUN else _LARGEST_FILE):
             raise InputError("it is far larger than any saved run" if size else "it is empty")
-        content = file.read_bytes()
-        if not content.startswith(b"PK"):
-            raise InputError("it is not a saved mcviz run")
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with file.open("rb") as content:
+            if content.read(2) != b"PK":
+                raise InputError("it is not a saved mcviz run")
+        with zipfile.ZipFile(file) as archive:
             if _HEADER not in archive.namelist():
                 raise InputError("it is a zip file, but not a saved mcviz run")
             yield _read_header(_read(archive, _HEADER, _LARGEST_HEADER)), archive
@@ -177,8 +192,11 @@ def _read_header(text: bytes) -> _Contents:
         options_from_v1(text) if stamp.version == 1 else msgspec.json.decode(text, type=_StoredSetup).setup
     )
     setup = make_setup(options.pop("method"), **options)
-    episodes = msgspec.json.decode(text, type=_Header).checkpoints
+    header = msgspec.json.decode(text, type=_Header)
+    episodes, label = header.checkpoints, header.recording
+    if label:
+        setup = as_own(setup, label.assignment, label.has_q)
     in_order = episodes[:1] == [0] and all(earlier < later for earlier, later in pairwise(episodes))
     if stamp.version < 1 or not in_order or len(episodes) > MOST_CHECKPOINTS or episodes[-1] > MAX_EPISODES:
         raise ValueError("its version or its list of checkpoints is impossible")
-    return _Contents(stamp.version, setup, episodes)
+    return _Contents(stamp.version, setup, episodes, label)

@@ -9,6 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from mcviz.common.arrays import Floats, Ints
+from mcviz.engine.agent import Steps
 from mcviz.engine.chance import Keys
 from mcviz.engine.game import Game
 from mcviz.methods.base import Method
@@ -17,8 +18,8 @@ from mcviz.tasks.blackjack import solver
 from mcviz.tasks.blackjack.blackjack_plots import BlackjackPictures
 from mcviz.tasks.blackjack.builtin import builtin_game
 from mcviz.tasks.blackjack.gymnasium_env import gymnasium_game
-from mcviz.tasks.blackjack.hands import Croupier
-from mcviz.tasks.blackjack.rules import BUSTS, NATURAL, Rules, highest_value
+from mcviz.tasks.blackjack.hands import Croupier, Deal, recorded_deal
+from mcviz.tasks.blackjack.rules import BUSTS, NATURAL, Rules, hand_of, highest_value, traits_of
 from mcviz.tasks.blackjack.states import (
     ACTION_NAMES,
     HIT,
@@ -117,6 +118,14 @@ class Blackjack(Task):
     def game(self, source: Source, starts: Starts, keys: Keys) -> Game[Episode]:
         make_game = gymnasium_game if source is Source.GYMNASIUM else builtin_game
         return make_game(self.rules, starts.states, keys)
+
+    def retell(self, steps: Steps, cards: list[int], looks: int) -> Deal:
+        return recorded_deal(steps, cards, looks)
+
+    def traits_of(self, episode: Episode) -> int:
+        assert isinstance(episode, Deal)
+        dealt = len(episode.player_cards) - sum(step.action == HIT for step in episode.steps)
+        return traits_of(hand_of(episode.player_cards[:dealt]).natural, episode.steps[-1].action)
 
     def evaluate(self, policy: Floats, gamma: float) -> Solution:
         return solver.evaluate(policy[:, HIT], self.rules, gamma)

@@ -3,8 +3,9 @@
 import random
 from dataclasses import dataclass, replace
 
+from mcviz.common.errors import InputError
 from mcviz.common.wording import sentence
-from mcviz.engine.agent import Step
+from mcviz.engine.agent import Step, Steps
 from mcviz.tasks.base import Practice
 from mcviz.tasks.blackjack.rules import DECK, cards_for, hand_of, payout, state_of
 from mcviz.tasks.blackjack.states import HIT, INDEX, STATES, STICK, card_name
@@ -94,6 +95,21 @@ class Deal(Episode):
             for n, card in enumerate(self.dealer_cards[2:], 3)
         ]
         return [turned, *drawn]
+
+
+def recorded_deal(steps: Steps, cards: list[int], looks: int) -> Deal:
+    """``cards`` are how many the player ended with, those cards, and then the dealer's."""
+    held, *rest = cards or [0]
+    dealt = held - sum(step.action == HIT for step in steps)
+    player, dealer = rest[:held], rest[held:]
+    if not (player[: max(dealt, 0)] and dealer):
+        raise InputError("The cards of this hand are missing from the recording.")
+    if not set(player[:dealt]) <= set(DECK):  # An exploring start may set a bare sum in place of cards.
+        player[:dealt] = cards_for(STATES[steps[0].state])
+    player, dealer = ([min(max(card, 1), 10) for card in hand] for hand in (player, dealer))
+    if len(dealer) < 2 and steps[-1].action == STICK:
+        raise InputError("The dealer's cards of this hand are missing from the recording.")
+    return Deal(steps, player, dealer, looks)
 
 
 def _a(card: int) -> str:

@@ -10,13 +10,13 @@ from mcviz.common.wording import plain
 from mcviz.engine.behaviour import epsilon_at
 from mcviz.homework.audit.actions.odds import BEYOND_DOUBT, odds_against, odds_of_more
 from mcviz.homework.audit.retracing.shadow import Choice
-from mcviz.homework.audit.verdict import Fault, Verdict, failure
+from mcviz.runs.recorded.verdict import Fault, Verdict, failure
 from mcviz.tasks.blackjack.states import HIT
 
 Rerun = Callable[[int], list[Choice] | None]
 """The choices of a new run of that many hands, where the best is plain; None if it cannot be followed."""
 
-_LONG_RUN = 24_000
+LONG_RUN = 24_000
 """Enough to see ε fall, if it is multiplied by 0.99999 after each hand."""
 _SHORT_RUN, _SHORT_RUNS = 20, 60
 """A schedule such as 1/k explores only in the first few hands of a run."""
@@ -25,9 +25,9 @@ _NEVER = Fault("never-explores", "It always takes the greedy action, so it never
 _INVERTED = Fault(
     "epsilon-inverted", "The ε test is the wrong way round: it should explore when the draw is below ε."
 )
-_UNSETTLED = Verdict(
+UNSETTLED = Verdict(
     None,
-    f"The updates are right, but its ε can be judged only in a run of {_LONG_RUN:,} hands, and that was too "
+    f"The updates are right, but its ε can be judged only in a run of {LONG_RUN:,} hands, and that was too "
     "slow or went another way. Take out whatever depends on the number of episodes, or is slow.",
 )
 
@@ -91,10 +91,10 @@ def judge_given_epsilon(choices: list[Choice], epsilon: float, decay_rate: float
     if odds_of_more(detours.early, chances[: len(detours.early)]) > BEYOND_DOUBT:
         return _other_epsilon(detours.early, "in the first third of the run", epsilon)
     if epsilon and (odds_against(detours.taken, chances) > _SUSPICIOUS or chances.sum() < 20):
-        if (more := rerun(_LONG_RUN)) is None:
-            return _UNSETTLED
+        if (more := rerun(LONG_RUN)) is None:
+            return UNSETTLED
         never, detours = not detours.taken.any(), Detours(more)
-        if never and not detours.taken.any() and epsilon / 2 * _LONG_RUN > 50:
+        if never and not detours.taken.any() and epsilon / 2 * LONG_RUN > 50:
             return _never_explores(len(choices) + len(more))
         if odds_against(detours.taken, detours.chances(epsilon, decay_rate)) > BEYOND_DOUBT:
             return _other_epsilon(detours.taken, "", epsilon)
@@ -116,11 +116,11 @@ def judge_any_epsilon(choices: list[Choice], rerun: Rerun) -> Verdict:
         early, late = _epsilon(detours.early), _epsilon(detours.late)
         note = f"Inferred: ε is about {early:.2g} in the first third of the run, and {late:.2g} in the last."
     if _epsilon(detours.late) > 0.44 and detours.fall < 6:
-        if (more := rerun(_LONG_RUN)) is None:
-            return _UNSETTLED
+        if (more := rerun(LONG_RUN)) is None:
+            return UNSETTLED
         detours = Detours(more)
         if detours.fall > 4.5:
-            note += f" In a run of {_LONG_RUN:,} hands it falls to {_epsilon(detours.late):.2g}."
+            note += f" In a longer run it falls to {_epsilon(detours.late):.2g}."
         elif odds_of_more(detours.late, 0.25) > BEYOND_DOUBT:
             return _too_much(detours)
     return Verdict(True, "", notes=[note])
@@ -159,10 +159,10 @@ def _other_epsilon(taken: Bools, where: str, epsilon: float) -> Verdict:
 
 
 def _explores_at_all(choices: int, rerun: Rerun) -> Verdict:
-    for hands in (*[_SHORT_RUN] * _SHORT_RUNS, _LONG_RUN):
+    for hands in (*[_SHORT_RUN] * _SHORT_RUNS, LONG_RUN):
         more = rerun(hands)
-        if more is None and hands == _LONG_RUN:
-            return _UNSETTLED
+        if more is None and hands == LONG_RUN:
+            return UNSETTLED
         if Detours(more or []).taken.any():
             return Verdict(True, "", notes=["It explores so little that most states never try both actions."])
         choices += len(more or [])
@@ -177,7 +177,7 @@ def _never_explores(choices: int) -> Verdict:
 
 def _too_much(detours: Detours) -> Verdict:
     summary = (
-        f"The updates are right, but after {_LONG_RUN:,} hands it still explores as if ε were "
+        f"The updates are right, but after {LONG_RUN:,} hands it still explores as if ε were "
         f"{min(_epsilon(detours.late), 1):.2g}. If that is meant, give epsilon."
     )
     if odds_against(detours.taken, 0.5) < _SUSPICIOUS:

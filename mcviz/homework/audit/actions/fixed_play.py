@@ -7,8 +7,8 @@ from mcviz.engine.behaviour import epsilon_at
 from mcviz.homework.audit.actions.odds import BEYOND_DOUBT, odds_against
 from mcviz.homework.audit.assignment import Assignment
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand
-from mcviz.homework.audit.verdict import Fault, Verdict, failure
 from mcviz.homework.audit.wrong_update import hand_exhibit
+from mcviz.runs.recorded.verdict import Fault, Verdict, failure
 from mcviz.tasks.blackjack.states import ACTION_NAMES, HIT, IN_BOOK, STATES, SUMS, USABLE_ACES
 
 
@@ -16,6 +16,7 @@ def stray_from_policy(
     assignment: Assignment, hands: list[PlayedHand], epsilon: float = 0.0
 ) -> Verdict | None:
     """``epsilon`` is that of a behaviour which is ε-greedy around the target."""
+    hands = [hand for hand in hands if not hand.may_be_idle]
     played = [(hand, t, turn) for hand in hands for t, turn in enumerate(hand.turns) if turn.state != OUTSIDE]
     ts, states, actions = np.array([(t, turn.state, turn.action) for _, t, turn in played]).reshape(-1, 3).T
     policy = assignment.target if assignment.own_behaviour is None else assignment.own_behaviour
@@ -30,7 +31,8 @@ def stray_from_policy(
     remedy = (
         "" if option in assignment.given else f" If that is meant, give it as the {option} option{example}."
     )
-    fault = Fault(f"other-{option}", f"{_what_was_played(states, actions, option)}, not {name}.{remedy}")
+    own = name_of_play(states, actions) or f"some other {option}"
+    fault = Fault(f"other-{option}", f"It plays {own}, not {name}.{remedy}")
     never = np.flatnonzero(counted & (hit_chances == 1 - actions))
     if len(never):
         hand, _, turn = played[never[0]]
@@ -55,8 +57,7 @@ def stray_from_policy(
     return None
 
 
-def _what_was_played(states: Ints, actions: Ints, option: str) -> str:
-    for total in range(12, 23):
-        if ((SUMS[states] < total) == (actions == HIT)).all():
-            return f"It plays stick-{total}"
-    return f"It plays some other {option}"
+def name_of_play(states: Ints, actions: Ints) -> str | None:
+    """The policy that always takes those actions, if it has a name."""
+    totals = (total for total in range(12, 23) if ((SUMS[states] < total) == (actions == HIT)).all())
+    return next((f"stick-{total}" for total in totals), None)

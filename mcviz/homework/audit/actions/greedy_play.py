@@ -11,9 +11,9 @@ from mcviz.homework.audit.actions.odds import BEYOND_DOUBT, odds_of_more
 from mcviz.homework.audit.assignment import Assignment
 from mcviz.homework.audit.retracing.shadow import Choice
 from mcviz.homework.audit.transcript import OUTSIDE
-from mcviz.homework.audit.verdict import Exhibit, Fault, Verdict, failure
 from mcviz.homework.audit.wrong_update import hand_exhibit
 from mcviz.runs.options import Opening
+from mcviz.runs.recorded.verdict import Exhibit, Fault, Verdict, failure
 from mcviz.tasks.blackjack.states import ACTION_NAMES, HIT, STATES, STICK
 
 ARGMIN = Fault("argmin", "It prefers the action with the smallest Q, where it should take the largest.")

@@ -11,7 +11,7 @@ from mcviz.homework.audit.explaining.inference import LEAST_GAMMA, Inquiry
 from mcviz.homework.audit.explaining.mistakes import MISTAKES, Circumstances, Mistake
 from mcviz.homework.audit.retracing.account import Account, assigned
 from mcviz.homework.audit.retracing.slips import NO_SLIP, Slip
-from mcviz.homework.audit.verdict import Fault
+from mcviz.runs.recorded.verdict import Fault
 
 _MOST_EFFORT = 120_000
 """A few seconds' worth. Ties can multiply the work where the table could not be watched."""

@@ -54,6 +54,8 @@ class Tally:
     agreed_again: int = 0
     """Of those, the ones with several samples, which show the step size."""
     unchecked: int = 0
+    idle: int = 0
+    """Hands that were plainly not learned from, where that is allowed."""
     gaps: list[float] = field(default_factory=list)
     """For every value seen, the nearest right one less theirs."""
 
@@ -80,9 +82,10 @@ class Shadow:
 
     def hand_by_hand(self) -> Iterator[PlayedHand]:
         """Gives each hand just before it is learned from."""
-        self.beliefs |= {
-            place: [Belief(value)] for place, value in self.transcript.opening.items() if isfinite(value)
-        }
+        for place, value in self.transcript.opening.items():
+            if isfinite(value):
+                N, C = self.transcript.tallies.get(place, (0.0, 0.0))
+                self.beliefs[place] = [Belief(value, N, C, value * (C or N))]
         for hand in self.transcript.hands:
             yield hand
             self.learn_from(hand)
@@ -119,7 +122,7 @@ class Shadow:
         turns, retell = self.turns_of(hand), self.account.slip.retell
         if not turns:
             return
-        if self.method.controls and self.account.slip is NO_SLIP:
+        if self.method.controls and self.account.slip is NO_SLIP and not hand.may_be_idle:
             self.choices += [self._choice(hand, t, turn) for t, turn in enumerate(turns)]
         turns = retell(turns) if retell else turns
         chances = [self.chances_of(turn, hand.number) for turn in turns]
@@ -133,6 +136,11 @@ class Shadow:
                 for turn in turns:
                     self.beliefs[self.transcript.place_of(turn)] = [_UNKNOWN]
                 return
+        if hand.may_be_idle and self._has_stayed_put(hand.then):
+            if all(map(self._moves_a_value, ways)):
+                self.tally.idle += 1
+                return
+            ways.append(Way(self._agent, [], forks, self._fetch, self._precision))
         self._take_in(ways)
 
     def compare(self, sighting: Sighting, hand: PlayedHand | None) -> None:
@@ -222,6 +230,18 @@ class Shadow:
             if len(outcomes) < len(ways):
                 outcomes += self.beliefs[place]
             self.beliefs[place] = _distinct(outcomes)
+
+    def _has_stayed_put(self, sighting: Sighting) -> bool:
+        earlier = ((self.beliefs[place][0].value, got) for place, got in sighting.items())
+        return all(isnan(value - got) or self._precision.agree(value, got) for value, got in earlier)
+
+    def _moves_a_value(self, way: Way) -> bool:
+        return any(
+            isfinite(cell.belief.value - cell.value)
+            and not self._precision.agree(cell.belief.value, cell.value)
+            for (_, column), cell in way.items()
+            if column in self.transcript.columns
+        )
 
     def _better_action(self, state: int) -> int | None:
         gaps = [

@@ -1,0 +1,1 @@
+"""``watch``: recording someone's own loop as it runs, and checking it hand by hand."""

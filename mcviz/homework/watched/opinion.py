@@ -1,0 +1,146 @@
+"""Judging a few thousand recorded hands as ``verify`` would, but with no way to run their code again."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from mcviz.homework.audit.actions.exploration import LONG_RUN, UNSETTLED, Detours
+from mcviz.homework.audit.actions.fixed_play import stray_from_policy
+from mcviz.homework.audit.actions.greedy_play import free_choices
+from mcviz.homework.audit.assignment import FEWEST_EPISODES, Assignment
+from mcviz.homework.audit.explaining.causes import find_culprit, look_alike
+from mcviz.homework.audit.explaining.inference import Inquiry
+from mcviz.homework.audit.retracing.account import Account
+from mcviz.homework.audit.retracing.shadow import Choice, Shadow
+from mcviz.homework.audit.transcript import Transcript
+from mcviz.homework.harness.returned import Candidate
+from mcviz.homework.verification.conduct import judge_actions
+from mcviz.homework.verification.doubts import doubt_about_right_table, doubt_about_wrong_table
+from mcviz.homework.verification.examination import with_stray
+from mcviz.homework.verification.remarks import inferred
+from mcviz.homework.verification.specimen import learns_as_it_goes
+from mcviz.homework.verification.updates import wrong_table
+from mcviz.runs.recorded.verdict import Verdict
+from mcviz.runs.targets import target_of
+from mcviz.tasks.blackjack.states import HIT, STICK
+
+LAGS = (
+    "The table is not updated after each hand, so single updates cannot be checked. mcviz.verify can judge "
+    "a table that is filled in later."
+)
+_HAD_LEARNED = (
+    "The table had already learned when watching began, so the counts behind it are unknown. Watch it from "
+    "its first hand."
+)
+EPSILON_UNSETTLED = (
+    f"The updates are right, but its exploring cannot be judged from these hands. Give epsilon, play "
+    f"{LONG_RUN:,} hands or more, or use mcviz.verify."
+)
+
+
+class Opinion(NamedTuple):
+    verdict: Verdict
+    """A pass has no summary yet, since the later hands are still to be checked."""
+    account: Account | None = None
+    """The right program that they are held against, if that is known."""
+    table_is_right: bool = False
+
+
+class Case(NamedTuple):
+    assignment: Assignment
+    transcript: Transcript
+    reading: Candidate
+
+
+def first_opinion(case: Case, sample: list[Choice] | None = None) -> Opinion:
+    """Of a loop's first hands. ``sample`` is drawn from all of a long one, once it is over."""
+    assignment, transcript, _ = case
+    has_played = assignment.plays_fixed_policy and not all(hand.may_be_idle for hand in transcript.hands)
+    stray = stray_from_policy(assignment, transcript.hands) if has_played else None
+    if stray is not None and assignment.method.importance_sampling:
+        return Opinion(stray)  # There is then no knowing what its ratios should be.
+    inquiry = Inquiry(assignment, transcript)
+    if not (right := inquiry.right):
+        objection = _objection(case, inquiry)
+        return objection._replace(verdict=with_stray(objection.verdict, stray))
+    if culprit := look_alike(inquiry, right.account):
+        if culprit.mended.gamma != right.account.gamma:
+            fits = f"The table is right for γ = {right.account.gamma:g}"
+            return Opinion(Verdict(None, f"{fits}, but a missing ratio would give the same. Give gamma."))
+        return Opinion(
+            wrong_table(inquiry.follow(culprit.mended), culprit, case.reading, True), culprit.mended
+        )
+    if doubt := doubt_about_right_table(right):
+        return Opinion(Verdict(None, doubt))
+    if stray is not None:
+        actions = stray
+    elif len(transcript.hands) - right.tally.idle < FEWEST_EPISODES - 1:
+        actions = Verdict(
+            None, f"The updates are right so far, but it takes {FEWEST_EPISODES} hands to judge."
+        )
+    else:
+        actions = _conduct(right, sample)
+    notes = [*inferred(assignment, right.account), *actions.notes]
+    return Opinion(replace(actions, notes=notes), right.account, table_is_right=True)
+
+
+def later_verdict(case: Case, account: Account) -> Verdict:
+    """Of the hands from one at which a table that had been right stopped being so."""
+    assignment, transcript, reading = case
+    inquiry, culprit = Inquiry(assignment, transcript), None
+    if len(transcript.hands) >= FEWEST_EPISODES:  # Fewer could fit some other story by chance.
+        if inquiry.right and inquiry.right.account.as_setup(assignment.setup) != account.as_setup(
+            assignment.setup
+        ):
+            return Verdict(
+                None,
+                f"Its step size or its discount changes at hand {transcript.hands[0].number:,}, and mcviz "
+                "cannot follow that. The updates are right until then.",
+            )
+        settled = assignment.given | {"gamma", "alpha", "sampling"}
+        culprit = find_culprit(Inquiry(Assignment(account.as_setup(assignment.setup), settled), transcript))
+    verdict = wrong_table(inquiry.follow(account), culprit, reading, is_first=True)
+    return replace(verdict, notes=inferred(assignment, account))
+
+
+def _objection(case: Case, inquiry: Inquiry) -> Opinion:
+    culprit = find_culprit(inquiry)
+    if not culprit:
+        doubt = doubt_about_wrong_table(inquiry, case.reading) if learns_as_it_goes(case.transcript) else LAGS
+        if doubt := doubt or _had_learned(case):
+            return Opinion(Verdict(None, doubt))
+    account = culprit.mended if culprit else inquiry.nearest
+    return Opinion(wrong_table(inquiry.follow(account), culprit, case.reading, is_first=True), account)
+
+
+def _had_learned(case: Case) -> str | None:
+    """Random starting values have nothing in common with the exact ones."""
+    exact, opening = target_of(case.assignment.setup).values, case.transcript.opening
+    pairs = np.array([(value, exact[place]) for place, value in opening.items() if value])
+    is_alike = len(pairs) > 20 and pairs[:, 0].std() > 0 and np.corrcoef(pairs.T)[0, 1] > 0.4
+    return _HAD_LEARNED if is_alike else None
+
+
+def _conduct(right: Shadow, sample: list[Choice] | None) -> Verdict:
+    """Where ``verify`` would run their code again, the rest of the recording must do."""
+    assignment, choices = right.assignment, free_choices(sample or right.choices)
+    knows_epsilon = bool(assignment.given & {"epsilon", "decay"}) or assignment.weighs_by_epsilon
+    can_tell = Detours(choices).taken.any() and (knows_epsilon or sample is not None)
+    if not (knows_epsilon or Detours(free_choices(right.choices)).taken.any()):
+        choices = _with_untried_actions(right.choices)
+        can_tell = Detours(choices).taken.any()
+    verdict = judge_actions(right, lambda hands: choices if can_tell else None)
+    return Verdict(None, EPSILON_UNSETTLED) if verdict.summary == UNSETTLED.summary else verdict
+
+
+def _with_untried_actions(choices: list[Choice]) -> list[Choice]:
+    """Where ε falls fast, the only detours may be to actions that had not been tried."""
+    met: set[int] = set()
+    clear = []
+    for choice in free_choices(choices):
+        stick, hit = choice.values
+        if choice.state in met and abs(hit - stick) > 1e-4:
+            clear.append(choice._replace(greedy=HIT if hit > stick else STICK))
+        met.add(choice.state)
+    return clear

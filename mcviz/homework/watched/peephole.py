@@ -1,0 +1,95 @@
+"""Reading someone's table while their loop runs, without changing it."""
+
+from collections.abc import Iterable, Mapping
+from math import nan
+
+import numpy as np
+
+from mcviz.common.arrays import Floats
+from mcviz.homework.audit.transcript import PlayedHand
+from mcviz.homework.harness.addresses import Addressed, Route, addressed, number_at
+from mcviz.homework.harness.indexing import by_observation
+from mcviz.homework.harness.live_table import routes_of
+from mcviz.homework.harness.returned import Candidate, candidates
+from mcviz.tasks.blackjack.states import ACTION_NAMES, STATE_COUNT, STATES
+
+Changes = list[float]
+"""A place and its new value, and then the next."""
+_PLACES = np.arange(STATE_COUNT * (len(ACTION_NAMES) + 1)).reshape(STATE_COUNT, -1)
+
+
+class Peephole:
+    """It remembers what it has seen, and tells only of changes."""
+
+    def __init__(self, table: object, reading: Candidate, glance: Addressed) -> None:
+        self.reading, self._table = reading, table
+        self._seen = [nan] * _PLACES.size
+        self._routes: list[list[tuple[int, Route]]] = [[] for _ in range(STATE_COUNT)]
+        routes = routes_of(reading.indexing, glance.route)
+        for (state, column), route in routes.items():
+            if route:
+                self._routes[state].append((int(_PLACES[state, column]), route))
+        # Keys that are words or objects cannot be made from a state's numbers.
+        looked_up = [number_at(table, route) if route else nan for route in routes.values()]
+        self.sees_single_cells = np.array_equal(looked_up, self._read(glance).ravel(), equal_nan=True)
+
+    def look_at(self, states: Iterable[int]) -> Changes:
+        """This runs after every hand of their loop, so it must be quick."""
+        changes: Changes = []
+        table, seen = self._table, self._seen
+        for state in states if self.sees_single_cells else ():
+            for place, route in self._routes[state]:
+                value = number_at(table, route)
+                if value != seen[place] and (
+                    value == value or seen[place] == seen[place]
+                ):  # NaN is no entry.
+                    seen[place] = value
+                    changes += place, value
+        return changes
+
+    def look_at_all(self) -> Changes:
+        if self.sees_single_cells:
+            return self.look_at(range(STATE_COUNT))
+        return self.changes_in(glance_at(self._table))
+
+    def changes_in(self, glance: Addressed | None) -> Changes:
+        places, values = _PLACES[:, self.reading.indexing.columns], self._read(glance)
+        seen = np.array(self._seen)[places]
+        is_new = (values != seen) & ~(np.isnan(values) & np.isnan(seen))
+        changes: Changes = []
+        for place, value in zip(places[is_new].tolist(), values[is_new].tolist(), strict=True):
+            self._seen[place] = value
+            changes += place, value
+        return changes
+
+    def _read(self, glance: Addressed | None) -> Floats:
+        return self.reading.indexing.read(glance.numbers if glance else np.zeros(0))
+
+
+def glance_at(table: object) -> Addressed | None:
+    """A copy of all its numbers, to be read once its indexing is known."""
+    return addressed(table.copy() if isinstance(table, np.ndarray) else table)
+
+
+def plain_reading(glance: Addressed, answers: list[tuple[int, ...]], hand: PlayedHand) -> Candidate | None:
+    """A dict that has this hand's very observations as its keys needs no more evidence."""
+    numbers, key = glance.numbers, glance.route[0]
+    if glance.is_array or numbers.ndim < 3 or (numbers.shape[1] < 11 and np.isfinite(numbers[:, 0]).any()):
+        return None
+    # On a low sum or a dealer's ace, other indexings could give the same key.
+    telling = [turn.state for turn in hand.turns if STATES[turn.state][0] > 17 and STATES[turn.state][1] > 1]
+    lacks_ace = numbers.ndim == 3 and isinstance(key, tuple) and len(key) == 2
+    for indexing in map(by_observation, answers):
+        if not lacks_ace and np.isfinite(indexing.read(numbers)[telling]).any():
+            return Candidate((), indexing, 0.0, holds_values=True, has_losses=True)
+    return None
+
+
+def likeliest_reading(
+    table: object, answers: list[tuple[int, ...]], hands: list[PlayedHand]
+) -> Candidate | None:
+    """The one under which the table has changed just where the hands were played."""
+    if isinstance(table, Mapping) and not table:
+        return None
+    found = [each for columns in answers for each in candidates(table, columns, hands) if not each.path]
+    return min(found, key=lambda each: each.rank, default=None)

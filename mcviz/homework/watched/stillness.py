@@ -1,0 +1,61 @@
+"""Stretches of hands through which a table stays as it is, as when a policy is being measured."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mcviz.common.arrays import Bools
+from mcviz.runs.recorded.tape import Pile, Tape
+
+SHORTEST_REST = 20
+"""Hands. In a shorter stretch, a table that should have changed is wrong."""
+_EDGE = 200
+"""A few hands at either end of a rest may have been learned from, and have happened to change nothing."""
+_MOST_NEW_ENTRIES = 30
+_AT_ONCE = 2**15
+
+
+class Stillness(NamedTuple):
+    """For each hand."""
+
+    still: Bools
+    """It is in such a stretch, or after the last change of all."""
+    skipped: Bools
+    """It is so deep in one that it was surely not learned from."""
+    settled: int
+    """Later hands may yet turn out to begin a rest, or to have changed the table."""
+
+
+class Movement:
+    """Keeps up with a growing tape."""
+
+    def __init__(self) -> None:
+        self._moved: Pile[np.bool_] = Pile(np.dtype(np.bool_))
+        self._has_entry = np.zeros(2**16, np.bool_)
+
+    def stillness(self, tape: Tape) -> Stillness:
+        if not len(self._moved.rows):
+            self._has_entry[tape.changes["place"][: tape.end_of("changes", 0)]] = True
+        while (done := len(self._moved.rows)) < tape.episodes - 1:
+            self._moved.extend(_moved(tape, done, min(done + _AT_ONCE, tape.episodes - 1), self._has_entry))
+        moved = np.concatenate([self._moved.rows, _moved(tape, done, tape.episodes, self._has_entry.copy())])
+        edges = np.flatnonzero(np.diff(moved, prepend=True, append=True)).reshape(-1, 2)
+        still, skipped = np.zeros((2, tape.episodes), np.bool_)
+        is_rest = (edges[:, 1] - edges[:, 0] >= SHORTEST_REST) | (edges[:, 1] == tape.episodes)
+        for start, end in edges[is_rest].tolist():
+            still[start:end], skipped[start + _EDGE : max(end - _EDGE, 0)] = True, True
+        # More may yet be seen of the last hand, so the stretch before it is not settled either.
+        ending = edges[edges[:, 1] >= tape.episodes - 1]
+        return Stillness(still, skipped, int(ending[:, 0].min(initial=max(tape.episodes - 1, 0))))
+
+
+def _moved(tape: Tape, after: int, last: int, has_entry: Bools) -> Bools:
+    """A few new entries are no move, since a dict makes those as it is read. ``has_entry`` is updated."""
+    rows = tape.rows("changes", after, last)
+    places = tape.changes["place"][rows]
+    new_places, firsts = np.unique(places, return_index=True)
+    is_move = np.ones(len(places), np.bool_)
+    is_move[firsts], has_entry[new_places] = has_entry[new_places], True
+    bounds = np.append(tape.starts["changes"][after:last], rows.stop) - rows.start
+    moves = np.diff(np.concatenate([[0], is_move.cumsum()])[bounds])
+    return np.asarray((moves > 0) | (np.diff(bounds) > _MOST_NEW_ENTRIES))
