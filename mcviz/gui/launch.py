@@ -21,7 +21,7 @@ _DISPLAY_LOST = re.compile("The (X11|Wayland) connection (broke|experienced a fa
 
 
 def launch(subject: object = None) -> int:
-    """Show the window until it closes, on a path, a history or a report. Returns the exit status."""
+    """Show the window until it closes, on a path, history, report or feed. Returns the exit status."""
     app = application()
     with held_signals() as received:
         from PySide6.QtCore import QEvent, QEventLoop, QTimer
@@ -44,7 +44,7 @@ def launch(subject: object = None) -> int:
         try:
             with _keeping_the_run(window):
                 window.show()
-                window.session.documents.present(subject)
+                window.session.present(subject)
                 with _tuned_for_smoothness():
                     loop.exec()
         finally:

@@ -78,8 +78,7 @@ class Menus:
     def _list_earlier(self) -> None:
         documents = self._session.documents
         in_memory = [
-            (shelf.describe_run(run), partial(documents.adopt, run))
-            for run in reversed(documents.keeper.unshelved)
+            (shelf.describe_run(run), partial(documents.adopt, run)) for run in documents.keeper.in_memory
         ]
         shelved = [
             (shelf.shelf_label(path), partial(documents.open, str(path)))

@@ -1,10 +1,13 @@
 """The model and its controllers, with the requests that involve more than one of them."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject
 
 from mcviz.gui.control.class_play import ClassPlay
 from mcviz.gui.control.documents import Documents
 from mcviz.gui.control.navigation import Navigation
+from mcviz.gui.control.onlooker import Onlooker
 from mcviz.gui.control.playback import Playback
 from mcviz.gui.control.studies import Studies
 from mcviz.gui.control.training import Training
@@ -14,6 +17,7 @@ from mcviz.gui.models.pace import Pace
 from mcviz.gui.models.viewpoint import ComparisonMode
 from mcviz.gui.settings import load_settings
 from mcviz.gui.window_model import Model
+from mcviz.homework.watched.relay import Feed
 from mcviz.runs.search import ANY_TASKS_TRAITS, traits_in
 from mcviz.tasks.base import Trait
 from mcviz.teaching.book import FIGURES
@@ -29,9 +33,17 @@ class Session:
         self.training = Training(model, self.playback, self.navigation)
         self.class_play = ClassPlay(model, self.playback)
         self.documents = Documents(model, self.playback, self.navigation, self.training, self.settings)
+        self.onlooker = Onlooker(model, self.documents, self.training)
         self.studies = Studies(model)
         self.tutor = Tutor(model, self.documents, self.navigation, self.studies)
         self._sought = ANY_TASKS_TRAITS[0]
+
+    def present(self, subject: object) -> None:
+        """What the window was started on."""
+        if isinstance(subject, Feed):
+            self.onlooker.begin(subject)
+        else:
+            self.documents.present(subject)
 
     def train_or_pause(self) -> None:
         self.documents.close_table()
@@ -46,10 +58,10 @@ class Session:
 
     def step(self) -> None:
         self._show_learning()
-        if self.model.subject.learns_by:
-            self.training.step()
-        else:
+        if not self.model.subject.learns_by:
             self.class_play.let_subject_play()
+        elif not self.model.run.setup.is_recorded:
+            self.training.step()
 
     def next_episode(self) -> None:
         model = self.model
@@ -68,6 +80,18 @@ class Session:
         self._sought = trait or (self._sought if self._sought in offered else offered[0])
         self._show_learning()
         self.navigation.find(self._sought, backwards)
+
+    def show_first_wrong(self) -> None:
+        subject, viewpoint = self.model.subject, self.model.viewpoint
+        assert subject.judgement is not None
+        assert subject.judgement.first_wrong
+        wrong = subject.judgement.first_wrong
+        self.model.layout.show_page(Page.LEARN)
+        self.navigation.go_to(wrong["episode"], play=False)
+        if wrong["state"] in subject.task.states:
+            viewpoint.select(state := subject.task.states.index(wrong["state"]))
+            if not subject.task.scored[state]:
+                viewpoint.set_view(replace(viewpoint.view, every_state=True))
 
     def practise(self, from_selected: bool = False) -> None:
         layout = self.model.layout

@@ -148,9 +148,9 @@ class Window(QMainWindow):
         self.notice.accept()
 
     def save_run(self) -> None:
-        dialogs.ask_to_save(
-            self, "Save the run", self.model.run.setup.method.name, ["mcviz"], self.session.documents.save
-        )
+        setup = self.model.run.setup
+        name = "my-loop" if setup.is_recorded else setup.method.name
+        dialogs.ask_to_save(self, "Save the run", name, ["mcviz"], self.session.documents.save)
 
     def export(self, name: PanelName) -> None:
         panel = self._panel(name)
@@ -262,12 +262,14 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.session.training.halt()
+        self.session.onlooker.catch_up()
         problem = self.session.documents.keeper.shelve_everything()
         if problem and not self._interrupted and not dialogs.agrees_to_lose_run(self, problem):
             event.ignore()
             return
         if problem and self._interrupted:
             print(f"The run could not be kept. {problem}", file=sys.stderr)
+        self.session.onlooker.stop()
         self.session.documents.keeper.stop()
         self.session.settings.geometry = bytes(self.saveGeometry().data())
         save_settings(self.session.settings)

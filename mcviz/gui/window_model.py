@@ -16,7 +16,10 @@ from mcviz.gui.models.viewpoint import Viewpoint
 from mcviz.runs.history import History
 from mcviz.runs.validation import make_setup
 from mcviz.teaching.learning_run import LearningRun
+from mcviz.teaching.own_loop import run_as_subject
 from mcviz.teaching.subject import Subject
+
+FIRST_SETUP = make_setup("exploring-starts")
 
 
 class Model(QObject):
@@ -27,7 +30,7 @@ class Model(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._pending = Aspect(0)
-        self.run = OpenRun(History.begin(make_setup("exploring-starts")))
+        self.run = OpenRun(History.begin(FIRST_SETUP))
         self.playhead = Playhead()
         self.viewpoint = Viewpoint(self.announce, self.run.setup.task)
         self.layout = Arrangement(self.announce)
@@ -61,9 +64,7 @@ class Model(QObject):
     @property
     def learning(self) -> LearningRun:
         """The run, as it stands on the timeline."""
-        return LearningRun(
-            self.run.history, self.snapshot, self.position, answers_hidden=self.viewpoint.answers_hidden
-        )
+        return run_as_subject(self.run.history, self.snapshot, self.position, self.viewpoint.answers_hidden)
 
     @property
     def subject(self) -> Subject:

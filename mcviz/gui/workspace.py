@@ -16,6 +16,7 @@ from mcviz.gui.panels.learn_page.report_panel import ReportPanel
 from mcviz.gui.panels.learn_page.setup_panel import SetupPanel
 from mcviz.gui.panels.learn_page.surfaces_panel import SurfacesPanel
 from mcviz.gui.panels.learn_page.update_panel import UpdatePanel
+from mcviz.gui.panels.learn_page.verdict_panel import VerdictPanel
 from mcviz.gui.panels.study_pages.book_panel import BookPanel
 from mcviz.gui.panels.study_pages.comparison_panel import ComparisonPanel
 from mcviz.gui.panels.study_pages.line_up_panel import LineUpPanel
@@ -33,6 +34,7 @@ class Workspace(QWidget):
         self._model = model
         self.toolbar, self.lesson = Toolbar(model, actions), LessonBar(model, actions)
         self.setup, self.report = SetupPanel(model), ReportPanel(model, actions)
+        self.verdict = VerdictPanel(model, actions)
         self.inspector, self.surfaces = InspectorPanel(model, actions), SurfacesPanel(model, actions)
         self.maps, self.curves = MapsPanel(model, actions), CurvesPanel(model, actions)
         self.episode_panel, self.update_panel = EpisodePanel(model, actions), UpdatePanel(model, actions)
@@ -52,11 +54,12 @@ class Workspace(QWidget):
         self._parts |= {
             PanelName.SETUP: self.setup,
             PanelName.REPORT: self.report,
+            PanelName.VERDICT: self.verdict,
             PanelName.LINE_UP: self.line_up,
         }
 
         self._shares: dict[QSplitter, list[int]] = {}
-        left = self._split("left", {self.setup: 39, self.report: 110, self.inspector: 61})
+        left = self._split("left", {self.setup: 39, self.report: 110, self.verdict: 66, self.inspector: 61})
         self._middle = self._split("middle", {self.surfaces: 38, self.maps: 39, self.curves: 23})
         self._right = self._split("right", {self.episode_panel: 50, self.update_panel: 50})
         columns: dict[QWidget, int] = {
@@ -137,6 +140,7 @@ class Workspace(QWidget):
             return [*shares[:3], 110, *shares[4:]]
         if splitter is self._columns and not self._model.subject.task.pictures.map_modes:
             return [shares[0], shares[1], 43, 38, *shares[4:]]
-        if splitter is self._columns and (self.report.isVisibleTo(self) or self._model.layout.only):
+        has_report = self.report.isVisibleTo(self) or self.verdict.isVisibleTo(self)
+        if splitter is self._columns and (has_report or self._model.layout.only):
             return [shares[0] * 5 // 4, *shares[1:]]
         return shares

@@ -17,18 +17,21 @@ from mcviz.render.look import Camera, Look
 from mcviz.render.loop.diagram import DiagramDrawing
 from mcviz.render.loop.unrolled import UnrolledDrawing
 from mcviz.render.pseudocode import AppraisalDrawing, CodeBoxDrawing
+from mcviz.render.reckoning_card import ReckoningDrawing
 from mcviz.render.state_card import StateCardDrawing
 from mcviz.render.text_table import ListingDrawing
 from mcviz.tasks.blackjack.blackjack_plots import Felt, Map, MapKey, Surface
 from mcviz.tasks.loop.loop_plots import Diagram, Unrolled
 from mcviz.teaching.figures.inspector import StateCard
 from mcviz.teaching.figures.reel import Appraisal, CodeBox
+from mcviz.teaching.reckoning import Reckoning
 
 _DRAWINGS: dict[type[Plot], type[Drawing[Any]]] = {
     Chart: ChartDrawing,
     Listing: ListingDrawing,
     CodeBox: CodeBoxDrawing,
     Appraisal: AppraisalDrawing,
+    Reckoning: ReckoningDrawing,
     StateCard: StateCardDrawing,
     Surface: SurfaceDrawing,
     Map: MapDrawing,

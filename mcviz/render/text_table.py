@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from mcviz.common.plots import Listing
 from mcviz.render.base import Drawing
-from mcviz.render.ink import LEFT, RIGHT, Writer, rounded, text_width
+from mcviz.render.ink import LEFT, RIGHT, Writer, rounded, text_width, translucent
 from mcviz.render.theme import Theme
 
 
@@ -21,6 +21,7 @@ def draw_table(
     *,
     left_aligned: int = 1,
     lit_row: int | None = None,
+    wrong_rows: Sequence[int] = (),
 ) -> list[float]:
     """Columns share the width, and the type shrinks until all fits. Returns the y of each row."""
     columns = list(zip(header, *rows, strict=True))
@@ -33,12 +34,10 @@ def draw_table(
             break
         size -= 1
     centres = [area.top() + (row + 0.5) * line for row in range(len(rows) + 1)]
-    if lit_row is not None:
+    tints = dict.fromkeys(wrong_rows, translucent(theme.alert, 0.16))
+    for row, tint in (tints if lit_row is None else {lit_row: theme.tint}).items():
         rounded(
-            painter,
-            QRectF(area.left(), area.top() + (lit_row + 1) * line + 1, area.width(), line - 1),
-            4,
-            theme.tint,
+            painter, QRectF(area.left(), area.top() + (row + 1) * line + 1, area.width(), line - 1), 4, tint
         )
     painter.fillRect(QRectF(area.left(), round(area.top() + line) - 1, area.width(), 1), QColor(theme.line))
     for row, (y, texts) in enumerate(zip(centres, (header, *rows), strict=True)):

@@ -103,7 +103,7 @@ class LearningRun(Subject):
         episodes = Standing(f"{self.position:,}", "episodes" if self.position == total else f"of {total:,}")
         if not self.controls:
             seen = Standing(
-                f"{score.visited:.0%}", f"of states {'estimated' if setup.weighted else 'visited'}"
+                f"{score.visited:.0%}", f"of states {'estimated' if self.estimates.weighted else 'visited'}"
             )
             only_value = Standing(signed(self.estimates.v[0], 4), "estimate of V")
             error = Standing(f"{score.error:.4f}", f"error of {error_name(setup)}")
@@ -133,6 +133,8 @@ class LearningRun(Subject):
                 "" if known.initial is None else f", and counts as {signed(known.initial[state, lacking[0]])}"
             )
             return f"{sentence(actions[lacking[0]])} {why}{worth}: it {choice}."
+        if self.setup.is_recorded:
+            return f"It {choice}."
         if known.gap is None:
             return f"It {choice}. No interval: {why_no_intervals(self.setup)}."
         low, high = known.gap.low[state], known.gap.high[state]

@@ -18,7 +18,7 @@ from mcviz.teaching.subject import StateHistory
 
 def state_history(history: History, state: int, position: int, with_answers: bool) -> StateHistory:
     setup, task, points = history.setup, history.setup.task, history.milestones
-    learns_q = setup.method.learns_q
+    learns_q = setup.learns_q
     columns, names = (list(range(len(task.actions))), task.actions) if learns_q else ([V_COLUMN], ["V"])
     episodes = np.array([point.episodes for point in points], float)
     rows = [point.tables.Q[state] if learns_q else point.tables.V[state : state + 1] for point in points]

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from mcviz.common.wording import plain, sentence, signed, without_estimate
+from mcviz.engine.tables import V_COLUMN
 from mcviz.runs.replay import Decision, Playthrough, Replay
 from mcviz.tasks.story import Moment
 from mcviz.teaching.narration import Remark, name_of, narrate
+from mcviz.teaching.reckoning import first_difference
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Frame:
     state: int | None = None
     action: int | None = None
     """What is under discussion."""
+    is_reckoning: bool = False
+    """A recorded episode ends with what their own table did."""
 
 
 def storyboard(shown: Playthrough) -> list[Frame]:
@@ -45,6 +49,11 @@ def storyboard(shown: Playthrough) -> list[Frame]:
         add_remarks()
         frames += [Frame(moment, t + 1, t + 1, frames[-1].learned, state=moment.state) for moment in outcome]
         add_remarks()
+    if isinstance(shown, Replay) and shown.actual:
+        wrong = first_difference(shown)
+        state, column = wrong.place if wrong else (None, V_COLUMN)
+        action = None if column == V_COLUMN else column
+        frames.append(replace(frames[-1], remark=None, state=state, action=action, is_reckoning=True))
     return frames
 
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import ClassVar, NamedTuple
 
 from mcviz.common.plots import Chart
+from mcviz.runs.recorded.verdict import Verdict
 from mcviz.runs.replay import Playthrough
 from mcviz.runs.setup import Setup
 from mcviz.tasks.base import Task
@@ -20,6 +21,7 @@ class PanelName(StrEnum):
 
     SETUP = "setup"
     REPORT = "report"
+    VERDICT = "verdict"
     INSPECTOR = "inspector"
     SURFACES = "surfaces"
     MAPS = "maps"
@@ -105,8 +107,13 @@ class Subject(ABC):
         return False
 
     @property
+    def judgement(self) -> Verdict | None:
+        """On the code that made it, if that is someone's own."""
+        return None
+
+    @property
     def has_q(self) -> bool:
-        return self.learns_by is None or self.learns_by.method.learns_q
+        return self.learns_by is None or self.learns_by.learns_q
 
     @property
     def surface_modes(self) -> list[SurfaceMode]:

@@ -112,6 +112,14 @@ def episode_menu(window: Host) -> Entries:
             has_past,
         ),
         Submenu("Find", "F&ind", finds),
+        Command(
+            "first wrong",
+            "&Jump to the first wrong update",
+            session.show_first_wrong,
+            "J",
+            tip="Replay the hand at which your table first went wrong, beside the right numbers.",
+            enabled=lambda: (verdict := model.subject.judgement) is not None and verdict.first_wrong,
+        ),
         None,
         Command(
             "practise",

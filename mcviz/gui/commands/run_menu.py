@@ -10,7 +10,7 @@ def run_menu(window: Host) -> Entries:
     model, session, has_past = window.session.model, window.session, window.session.model.has_past
 
     def valid() -> bool:
-        return model.run.setup_is_valid
+        return model.run.can_train
 
     def behind() -> bool:
         return has_past() and (model.position < model.run.history.episodes or model.playhead.practising)
@@ -27,7 +27,13 @@ def run_menu(window: Host) -> Entries:
             changes_to=lambda: ("&Pause", "pause") if model.run.training else None,
         ),
         Command(
-            "step", "&Step one episode", session.step, "N", "debug-step-over", "Play one more episode.", valid
+            "step",
+            "&Step one episode",
+            session.step,
+            "N",
+            "debug-step-over",
+            "Play one more episode.",
+            lambda: valid() or model.visitor,
         ),
         Command(
             "reset",
@@ -36,7 +42,7 @@ def run_menu(window: Host) -> Entries:
             "Ctrl+R",
             "restart",
             "Start again. The run is kept under File.",
-            has_past,
+            lambda: has_past() and not model.run.setup.is_recorded,
         ),
         Command(
             "full speed",

@@ -14,7 +14,7 @@ from mcviz.gui.control.training import Training
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.messages import Notice
 from mcviz.gui.settings import Settings
-from mcviz.gui.window_model import Model
+from mcviz.gui.window_model import FIRST_SETUP, Model
 from mcviz.homework.graded_table import GradedTable
 from mcviz.homework.grader import grade
 from mcviz.homework.report import Report
@@ -75,7 +75,6 @@ class Documents(QObject):
         self._navigation.latest()
 
     def present(self, subject: object) -> None:
-        """What the window was started on."""
         if isinstance(subject, History):
             self.adopt(subject)
         elif isinstance(subject, Report):
@@ -154,6 +153,13 @@ class Documents(QObject):
             viewpoint.select(task.states.index(report.wrong_cells[0].state))
         viewpoint.set_surface(SurfaceMode.V)
         viewpoint.set_map(MapMode.POLICY if self._model.subject.controls else MapMode.VALUES)
+
+    def close(self) -> None:
+        """The table that is open, or else a recording."""
+        if self._model.visitor:
+            self.close_table()
+        else:
+            self.change_setup(FIRST_SETUP)
 
     def close_table(self) -> None:
         if self._model.visitor:

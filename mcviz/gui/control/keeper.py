@@ -21,6 +21,8 @@ class Keeper(QObject):
         """Replaced runs that are not yet safely on the disk."""
         self.draft: Path | None = None
         """Where the open run was last written, against a crash or a power cut."""
+        self.aside: History | None = None
+        """A recording that goes on growing while the window shows something else."""
         self._expendable: History | None = None
         self._drafted = model.run.history
         self._job = Job(model)
@@ -45,10 +47,15 @@ class Keeper(QObject):
             )
         return earlier
 
+    @property
+    def in_memory(self) -> list[History]:
+        """The earlier runs that are not on the disk, newest first."""
+        return [*([self.aside] if self.aside else []), *reversed(self.unshelved)]
+
     def shelve_everything(self) -> InputError | None:
         """On quitting. Returns why a run could not be kept, if one could not."""
         try:
-            for history in self.unshelved:
+            for history in reversed(self.in_memory):
                 shelf.shelve(history)
             if present := self._worth_keeping():
                 shelf.shelve(present, self._finished_draft())
@@ -69,7 +76,8 @@ class Keeper(QObject):
 
     def _write_draft(self) -> None:
         history = self._model.run.history
-        if history is self._drafted or self._job.running:
+        # A growing recording is still in their process, and would be slow to write again and again.
+        if history is self._drafted or self._job.running or self._model.run.loop_is_busy:
             return
 
         def write(worker: object) -> None:

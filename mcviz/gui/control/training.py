@@ -15,6 +15,7 @@ from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.pace import Pace
 from mcviz.gui.window_model import Model
 from mcviz.runs.history import History
+from mcviz.runs.recorded.own_history import OwnHistory
 from mcviz.runs.replay import replay_next
 from mcviz.tasks.base import Source
 
@@ -71,8 +72,27 @@ class Training(QObject):
         """Make this the run."""
         run = self._run
         run.history, run.before_latest, run.setup_is_valid = history, None, True
-        run.limit = max(run.limit, history.episodes)
+        run.limit, run.loop_is_busy = max(run.limit, history.episodes), False
         self.warm_up()
+
+    def follow_loop(self) -> None:
+        """Keep to the newest episode of a recording as it grows."""
+        self._leave_the_past()
+        self._run.live = self._run.loop_is_busy = True
+        self._model.announce(Aspect.STATUS)
+
+    def receive_recording(self, history: OwnHistory, is_busy: bool) -> None:
+        run, model = self._run, self._model
+        run.history, run.loop_is_busy = history, is_busy
+        model.announce(Aspect.TABLES | Aspect.STATUS)
+        if not (run.live and history.episodes):
+            return
+        self._playback.rest_on(history.latest if is_busy else None)
+        if not is_busy:
+            self._playback.load(history.replay(history.episodes))
+        elif not model.playhead.playing:
+            newest = len(history.marking.grades) or history.episodes  # A checked one has more to show.
+            self._playback.load(history.replay(newest), play=True, brisk=True)
 
     def set_validity(self, setup_is_valid: bool) -> None:
         self._run.setup_is_valid = setup_is_valid
@@ -81,7 +101,8 @@ class Training(QObject):
     def warm_up(self) -> None:
         """Compile the method behind the window, before it is asked for."""
         setup = self._run.setup
-        self._warm_up_job.start(lambda worker: History.begin(setup).trained(1))
+        if not setup.is_recorded:
+            self._warm_up_job.start(lambda worker: History.begin(setup).trained(1))
 
     def start(self) -> None:
         while self._run.limit <= self._run.history.episodes and self._run.limit < MAX_EPISODES:
@@ -121,6 +142,9 @@ class Training(QObject):
         """Go back to the newest episode."""
         if self._run.training:
             self.start()
+        elif self._run.loop_is_busy:
+            self.follow_loop()
+            self._playback.rest_on(self._run.history.latest)
         else:
             self._navigation.latest()
 

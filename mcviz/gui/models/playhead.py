@@ -40,7 +40,10 @@ class Playhead:
     def snapshot(self) -> Snapshot | None:
         if self.resting or not (self.replay and self.frame):
             return self.resting
-        return self.replay.after if self.reel.at_end else _partway(self.replay, self.frame.learned)
+        if self.reel.at_end:
+            return self.replay.after
+        # A recording's pictures show only their own numbers, and those are seen between the episodes.
+        return self.replay.before if self.replay.actual else _partway(self.replay, self.frame.learned)
 
 
 @lru_cache(maxsize=2)

@@ -65,8 +65,8 @@ def _examine_hands(call: Call, assignment: Assignment, trial: Trial, spare_hands
     if not actions.passed:
         return replace(actions, notes=notes)
     summary = (
-        f"Over {len(shadow.transcript.hands):,} hands, your table is what {assignment.method_in_words} makes of "
-        "them, and your actions are those that it allows."
+        f"Over {len(shadow.transcript.hands):,} hands, your table is what {assignment.method_in_words} "
+        "makes of them, and your actions are those that it allows."
     )
     if len(outcomes) == 1 and specimen.candidate.path:
         notes.append("Only the table was checked, and not the policy or whatever else it returns.")

@@ -130,8 +130,8 @@ class Auditor:
         if verdict.findings == [UNEXPLAINED] and evidence.left_out > 1:
             return Verdict(
                 None,
-                f"The table does not match, but {evidence.left_out:,} hands were not played to their end, and "
-                "what it learned from those cannot be checked. Play each hand until it is terminated.",
+                f"The table does not match, but {evidence.left_out:,} hands were not played to their "
+                "end, and what it learned from those cannot be checked. Play each until it is terminated.",
             )
         if "nothing-learned" in verdict.findings:
             return replace(verdict, notes=[*verdict.notes, _OTHER_TABLE])

@@ -25,8 +25,8 @@ Entry = tuple[Moves, Sequence[int], Changes]
 _WHOLE_LOOK_EVERY = 10 * WHOLE_LOOK_EVERY
 _HANDS_THAT_SHOW_AN_INDEXING = 200
 _UNREADABLE = (
-    "mcviz cannot read the table that watch was given. Give it Q[state][action] (or in prediction, V[state]), "
-    "as a dict or an array indexed by the observation."
+    "mcviz cannot read the table that watch was given. Give it Q[state][action] (or in prediction, "
+    "V[state]), as a dict or an array indexed by the observation."
 )
 _ONLY_AS_A_WHOLE = (
     "The table's keys are not numbers, so it can be read only now and then, and single updates cannot be "

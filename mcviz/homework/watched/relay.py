@@ -5,7 +5,7 @@ import logging
 import pickle
 import subprocess
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from typing import IO
 
@@ -51,6 +51,7 @@ class Relay:
 
     def _send(self, pipe: IO[bytes]) -> None:
         pickle.dump(self._brief, pipe)
+        pipe.flush()
         sent, is_last = None, False
         while not is_last and self.process.poll() is None:
             is_last = self._is_exiting.wait(_SECONDS_BETWEEN)
@@ -61,15 +62,20 @@ class Relay:
                 sent = now
 
 
-def received(pipe: IO[bytes]) -> tuple[Brief, Iterator[Evidence]]:
-    """At the window's end. Only the process that started this one can write to the pipe."""
+class Feed:
+    """The window's end of the pipe. Only the process that started the window can write to it."""
 
-    def growing_evidence() -> Iterator[Evidence]:
-        spool = Spool()
-        with suppress(EOFError, pickle.UnpicklingError):  # Their program has ended, perhaps in mid-message.
+    def __init__(self, pipe: IO[bytes]) -> None:
+        self.brief: Brief = pickle.load(pipe)
+        self._spool = Spool()
+        self.evidence = Evidence(self._spool.tape)
+        threading.Thread(target=self._receive, args=(pipe,), name="feed", daemon=True).start()
+
+    def _receive(self, pipe: IO[bytes]) -> None:
+        with suppress(EOFError, pickle.UnpicklingError), pipe:  # Their program may end in mid-message.
             while True:
-                evidence: Evidence = pickle.load(pipe)
-                spool.extend(evidence.tape)
-                yield evidence._replace(tape=spool.tape)
-
-    return pickle.load(pipe), growing_evidence()
+                news: Evidence = pickle.load(pipe)
+                self._spool.extend(news.tape)
+                self.evidence = news._replace(tape=self._spool.tape)
+        if not self.evidence.is_over:
+            self.evidence = self.evidence._replace(is_over=True)

@@ -102,7 +102,8 @@ def blackjack_in(env: object) -> BlackjackEnv:
     game = getattr(env, "unwrapped", None)
     if not (isinstance(env, gymnasium.Env) and isinstance(game, BlackjackEnv)):
         raise InputError(
-            f"watch takes one environment from gymnasium.make('Blackjack-v1'), and then your table; not {env!r:.80}."
+            f"watch takes one environment from gymnasium.make('Blackjack-v1'), and then your table; "
+            f"not {env!r:.80}."
         )
     if env.observation_space != game.observation_space or env.action_space != game.action_space:
         raise InputError(

@@ -16,6 +16,7 @@ from mcviz.runs.replay import Playthrough, Replay, StepWork, Update
 from mcviz.tasks.base import Task
 from mcviz.tasks.views import Credit, Stage
 from mcviz.teaching.narration import Remark, pseudocode, symbols
+from mcviz.teaching.reckoning import Reckoning, reckoning_of
 from mcviz.teaching.storyboard import Frame
 from mcviz.teaching.subject import Subject
 
@@ -104,10 +105,23 @@ def is_learning(subject: Subject, reel: Reel) -> bool:
     return subject.learns_by is not None and not reel.practising
 
 
-def explanation(subject: Subject, reel: Reel) -> CodeBox | Appraisal:
+def explanation_title(subject: Subject, reel: Reel) -> str:
+    if not is_learning(subject, reel):
+        return "Who would do what"
+    if subject.judgement is None:
+        return "The update"
+    is_methods = reel.replay and reel.replay.events and reel.frame and not reel.frame.is_reckoning
+    return "The method's update" if is_methods else "Your update"
+
+
+def explanation(subject: Subject, reel: Reel) -> CodeBox | Appraisal | Reckoning:
     setup, frame = subject.learns_by, reel.frame
     if setup is None or not is_learning(subject, reel):
         return _appraisal(subject, reel)
+    if reel.replay and frame and frame.is_reckoning:
+        return reckoning_of(reel.replay)
+    if setup.is_recorded and not (reel.replay and reel.replay.events):
+        return Reckoning("What your table does with a hand is shown here, once the hand is over.")
     lines = pseudocode(setup)
     if frame is None or reel.replay is None:
         return CodeBox(lines, None, setup.method.summary)
@@ -135,7 +149,7 @@ def _credit(step: StepWork) -> Credit:
 def _steps_table(replay: Replay, frame: Frame, finished: bool) -> tuple[list[str], list[list[str]]]:
     """In the order in which the method goes through them."""
     task, method, progress = replay.task, replay.setup.method, replay.progress(frame.learned)
-    letter, tally = "Q" if method.learns_q else "V", "C" if replay.weighted else "N"
+    letter, tally = "Q" if replay.setup.learns_q else "V", "C" if replay.weighted else "N"
     rows = []
     for t, decision in enumerate(replay.decisions[: frame.decided]):
         numbers = [NO_VALUE, NO_VALUE, NO_VALUE, "not reached"] if finished else ["", "", "", ""]

@@ -25,7 +25,7 @@ class Track(QWidget):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def _decades(self) -> float:
-        return math.log10(max(self._model.run.limit, self._model.run.history.episodes, 10))
+        return math.log10(self._model.run.horizon)
 
     def _inset(self) -> int:
         return self._model.viewpoint.look.theme.px(16)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.models.pace import Pace
 from mcviz.gui.panels.base import Actions, Follower
-from mcviz.gui.widgets.small import STRETCH, action_button, boxed, column, combo, label, row
+from mcviz.gui.widgets.small import action_button, boxed, column, combo, label, row
 from mcviz.gui.window_model import Model
 from mcviz.methods import METHODS
 
@@ -45,12 +45,16 @@ class Toolbar(Follower):
             spacing=6,
         )
         controls.insertSpacing(4, 8)
+        self._controls, self.title = boxed(controls), label(style="figure")
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setIndent(6)
         for pair in self._standings:
             for text in pair:
                 text.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._boxes = [boxed(column(*pair, spacing=0)) for pair in self._standings]
         self._figures = row(*self._boxes)
-        layout = row(controls, STRETCH, self._figures, spacing=10)
+        layout = row(self._controls, self.title, self._figures, spacing=10)
+        layout.setStretchFactor(self.title, 1)
         layout.setContentsMargins(0, 0, 6, 0)
         self.setLayout(layout)
         # It drops words to fit a narrow window, so its words must not hold the window open.
@@ -63,6 +67,11 @@ class Toolbar(Follower):
     def refresh(self) -> None:
         model, shown = self.model, self.model.subject.standings()
         roomy = self.width() >= model.viewpoint.look.theme.px(_CONTROLS_WIDTH + _STANDING_WIDTH * len(shown))
+        is_recording = model.subject.judgement is not None  # It cannot be trained.
+        self._controls.setVisible(not is_recording)
+        room = self.width() - self._figures.sizeHint().width() - 40
+        title = model.run.setup.describe() if is_recording else ""
+        self.title.setText(self.title.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, room))
         self.method.setCurrentIndex(self.method.findData(model.run.setup.method.name))
         self.pace.setCurrentText(model.run.pace)
         self.train.setMinimumWidth(model.viewpoint.look.theme.px(100))

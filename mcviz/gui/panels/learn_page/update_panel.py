@@ -4,7 +4,7 @@ from mcviz.common.plots import Figure
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Panel
 from mcviz.gui.window_model import Model
-from mcviz.teaching.figures.reel import is_learning, update_figure
+from mcviz.teaching.figures.reel import explanation_title, update_figure
 from mcviz.teaching.subject import PanelName
 
 
@@ -21,5 +21,4 @@ class UpdatePanel(Panel):
 
     def refresh(self) -> None:
         super().refresh()
-        is_update = is_learning(self.model.subject, self.model.playhead.reel)
-        self.heading.setText(self.title if is_update else "Who would do what")
+        self.heading.setText(explanation_title(self.model.subject, self.model.playhead.reel))
