@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train, verify, watch
+    from mcviz.notebook.picture import Picture
 
 __all__ = [
     "INDEX",
@@ -13,6 +14,7 @@ __all__ = [
     "check",
     "compare",
     "load",
+    "plot",
     "show",
     "solve",
     "train",
@@ -28,6 +30,30 @@ def show(
     from mcviz.gui.launch import show_subject
 
     show_subject(subject, rules, gamma, layout)
+
+
+def plot(
+    subject: object,
+    view: str = "policy",
+    *,
+    at: int | float | str | None = None,
+    exact: bool = False,
+    dark: bool = False,
+    rules: str | None = None,
+    gamma: float | str | None = None,
+    layout: str | None = None,
+) -> "Picture":
+    """Draw a run or a table as the window would, for a notebook or to ``save``. It needs no display.
+
+    The views are v, q, policy, error, visits and curves. ``at`` rewinds a run to that many episodes, and
+    ``exact`` lays the exact values over v and q. The last three options are those of ``check``.
+    """
+    from mcviz.notebook.drawable import figure_of
+    from mcviz.notebook.picture import Picture
+
+    return Picture(
+        figure_of(subject, view, at=at, exact=exact, rules=rules, gamma=gamma, layout=layout), dark
+    )
 
 
 def __getattr__(name: str) -> object:

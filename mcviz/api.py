@@ -27,11 +27,11 @@ from mcviz.runs.policies import CustomPolicy, Policy, chances_of, is_named_polic
 from mcviz.runs.recorded.verdict import Verdict
 from mcviz.runs.run import Run
 from mcviz.runs.setup import OPTIONS, Setup
+from mcviz.runs.solved import TitledSolution, titled
 from mcviz.runs.storage.runfile import load_history
 from mcviz.runs.validation import make_setup, number_from, task_from
 from mcviz.tasks import DEFAULT_TASK
 from mcviz.tasks.blackjack.states import INDEX, STATES
-from mcviz.tasks.values import Solution
 
 if TYPE_CHECKING:
     from mcviz.homework.watched.wrapper import Env, WatchedEnv
@@ -67,14 +67,22 @@ def solve(
     gamma: float | str | None = None,
     rules: str | None = None,
     task: str | None = None,
-) -> Solution:
+) -> TitledSolution:
     """Exact values: of a policy, of the best epsilon-soft policy, or with neither, of the optimal one."""
     if policy is not None and epsilon is not None:
         raise InputError("Give a policy to evaluate or an epsilon to optimise for, not both.")
     solved, discount = task_from(task, rules), number_from("gamma", gamma)
-    if policy is None:
-        return solved.best(discount, 0.0 if epsilon is None else number_from("epsilon", epsilon))
-    return solved.evaluate(chances_of(_policy(policy), solved, discount), discount)
+    if policy is not None:
+        fixed = _policy(policy)
+        return titled(
+            solved.evaluate(chances_of(fixed, solved, discount), discount),
+            f"Policy {fixed}",
+            solved,
+            discount,
+        )
+    share = 0.0 if epsilon is None else number_from("epsilon", epsilon)
+    title = f"Best ε-soft policy, ε {share:g}" if share else "Optimal policy"
+    return titled(solved.best(discount, share), title, solved, discount)
 
 
 def load(path: PathLike) -> Run:

@@ -7,6 +7,7 @@ import typer
 from mcviz.cli.check_command import check
 from mcviz.cli.compare_command import compare
 from mcviz.cli.figure_command import figure
+from mcviz.cli.plot_command import plot
 from mcviz.cli.replay_command import replay
 from mcviz.cli.solve_command import solve
 from mcviz.cli.train_command import resume, train
@@ -45,5 +46,5 @@ def open_file(file: Annotated[str, typer.Argument(help="A saved run, or a studen
     raise typer.Exit(launch(file))
 
 
-for command in (train, resume, solve, replay, figure, compare, check, verify):
+for command in (train, resume, solve, replay, plot, figure, compare, check, verify):
     app.command()(command)

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from mcviz.cli.flags import Csv, with_options
+from mcviz.cli.flags import Csv, Layout, with_options
 from mcviz.cli.printing import is_standard_output, require_outputs, write_csv
 from mcviz.common.errors import InputError
 from mcviz.common.files import as_path, csv_text, one_cell, printable
 from mcviz.homework.grader import grade
-from mcviz.homework.layout.override import LAYOUT_HELP, parse_layout
+from mcviz.homework.layout.override import parse_layout
 from mcviz.homework.submission import read_table
 from mcviz.runs.storage.outputs import Kind, beginning_of, kind_in
 from mcviz.runs.validation import number_from, task_from
@@ -42,7 +42,7 @@ def check(
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each file.")] = False,
     csv: Csv = None,
-    layout: Annotated[str | None, typer.Option(metavar="L", help=f"How to read it. {LAYOUT_HELP}.")] = None,
+    layout: Layout = None,
     **options: str | None,
 ) -> None:
     """Grade Q-tables, state values or policies exactly, and say what is probably wrong."""

@@ -7,9 +7,8 @@ import typer
 from mcviz import api
 from mcviz.cli.drawing import Dark, picture_kind, picture_writer
 from mcviz.cli.flags import Csv, with_options
-from mcviz.cli.printing import progress_bar, report, require_outputs
+from mcviz.cli.printing import in_columns, progress_bar, report, require_outputs
 from mcviz.common.counts import parse_count
-from mcviz.common.plots import Listing
 from mcviz.runs.comparison import (
     DEFAULT_EPISODES,
     DEFAULT_LOSS,
@@ -65,11 +64,6 @@ def compare(
             checked, seeds_from(seed, seeds), parse_count(episodes), loss, pool, progress
         )
     write_picture(race_figure(comparison))
-    parts = describe(comparison), _as_text(summary_table(comparison)), caution(comparison)
+    table = summary_table(comparison)
+    parts = describe(comparison), in_columns([table.header, *table.rows]), caution(comparison)
     report("\n\n".join(filter(None, parts)), csv, comparison.csv)
-
-
-def _as_text(table: Listing) -> str:
-    lines = [table.header, *table.rows]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

@@ -28,7 +28,6 @@ def picture_writer(path: str | None, dark: bool) -> Callable[[Figure], None]:
 
     application(offscreen=True)
     from mcviz.render.export import export_figure
-    from mcviz.render.look import Look
-    from mcviz.render.theme import THEMES, Shade
+    from mcviz.render.look import plain_look
 
-    return lambda figure: export_figure(figure, Look(THEMES[Shade.DARK if dark else Shade.LIGHT]), path)
+    return lambda figure: export_figure(figure, plain_look(dark), path)

@@ -6,6 +6,7 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from mcviz.homework.layout.override import LAYOUT_HELP
 from mcviz.runs.options import USUAL_SCOPE
 from mcviz.runs.setup import OPTIONS
 
@@ -14,6 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., None])
 Csv = Annotated[
     str | None, typer.Option(metavar="FILE", help="Write the numbers as CSV; - for standard output.")
 ]
+Layout = Annotated[str | None, typer.Option(metavar="L", help=f"How to read a table. {LAYOUT_HELP}.")]
 RunFile = Annotated[str, typer.Argument(metavar="RUN", help="A saved run, *.mcviz.")]
 
 

@@ -45,6 +45,11 @@ def report(summary: str, csv_path: str | None, csv: Callable[[], str]) -> None:
         print(summary)
 
 
+def in_columns(lines: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+
+
 @contextmanager
 def progress_bar(label: str, total: float, done: int = 0) -> Iterator[Callable[[float], None]]:
     """Gives a function to call with the amount done.

@@ -7,11 +7,11 @@ import typer
 
 from mcviz import api
 from mcviz.cli.flags import RunFile
+from mcviz.cli.printing import in_columns
 from mcviz.common.wording import plain
-from mcviz.engine.agent import Timing
-from mcviz.engine.showing import Act
 from mcviz.runs.replay import Replay
-from mcviz.teaching.narration import narrate
+from mcviz.teaching.narration import update_heading, update_lines
+from mcviz.teaching.reckoning import reckoning_of
 from mcviz.teaching.storyboard import known_then, why
 
 
@@ -31,17 +31,16 @@ def _as_text(shown: Replay) -> str:
         f"t = {t}  {shown.task.states[each.state]!s:<13} {why(shown, each)}.  {known_then(shown, each)}"
         for t, each in enumerate(shown.decisions)
     ]
-    is_backwards = shown.setup.method.timing is Timing.AFTER_EPISODE
-    heading = "The update, from the last step back:" if is_backwards else "The update after each step:"
-    remarks = []
-    for remark in narrate(shown):
-        first, *rest = remark.text.splitlines()
-        opens_step = remark.event.act in (Act.RETURN, Act.ONE_STEP_RETURN)
-        remarks += [first if opens_step else f"  {first}", *(f"  {line}" for line in rest)]
     blocks = [
         [f"Episode {shown.episode:,}: {shown.setup.describe()}"],
         played.overview(),
         [*decisions, f"{played.outcome}. Reward {plain(played.reward)}."],
-        [heading, *remarks],
+        [update_heading(shown), *update_lines(shown)] if shown.events else [],
+        _own_update(shown) if shown.actual else [],
     ]
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _own_update(shown: Replay) -> list[str]:
+    own = reckoning_of(shown)
+    return [own.text, in_columns([own.header, *own.rows])]

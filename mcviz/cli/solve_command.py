@@ -3,10 +3,9 @@
 from mcviz import api
 from mcviz.cli.flags import Csv, with_options
 from mcviz.cli.printing import report, require_outputs
-from mcviz.cli.summaries import solution_summary
 from mcviz.runs.storage.outputs import Kind
 from mcviz.runs.storage.table_csv import table_csv
-from mcviz.runs.validation import number_from, task_from
+from mcviz.teaching.summaries import solution_summary
 
 
 @with_options(
@@ -20,13 +19,4 @@ def solve(csv: Csv = None, **options: str | None) -> None:
     """Compute exact values: of the optimal policy, unless --policy or --epsilon says otherwise."""
     require_outputs((csv, Kind.TABLE), inputs=api.policy_files(options))
     solution = api.solve(**options)
-    task, gamma = task_from(options["task"], options["rules"]), number_from("gamma", options["gamma"])
-    if options["policy"]:
-        title = f"Policy {options['policy']}"
-    elif options["epsilon"] and (epsilon := number_from("epsilon", options["epsilon"])):
-        title = f"Best ε-soft policy, ε {epsilon:g}"
-    else:
-        title = "Optimal policy"
-    report(
-        solution_summary(title, task, gamma, solution), csv, lambda: table_csv(task, solution.as_estimates())
-    )
+    report(solution_summary(solution), csv, lambda: table_csv(solution.task, solution.as_estimates()))

@@ -8,7 +8,6 @@ import typer
 from mcviz import api
 from mcviz.cli.flags import Csv, RunFile, with_options
 from mcviz.cli.printing import progress_bar, report, require_outputs
-from mcviz.cli.summaries import run_summary
 from mcviz.common.counts import parse_count
 from mcviz.common.errors import InputError
 from mcviz.common.files import shell_line
@@ -21,6 +20,7 @@ from mcviz.runs.storage import shelf
 from mcviz.runs.storage.outputs import Kind, same_file
 from mcviz.runs.storage.runfile import SUFFIX
 from mcviz.runs.storage.table_csv import table_csv
+from mcviz.teaching.summaries import run_summary
 
 Out = Annotated[
     str | None, typer.Option(metavar="RUN", help="Save the run as *.mcviz, also if it is stopped early.")

@@ -96,19 +96,16 @@ def _keeping_the_run(window: "Window") -> Iterator[None]:
 
 def show_subject(subject: object, rules: str | None, gamma: float | None, layout: str | None) -> None:
     """``mcviz.show``. What cannot be read is raised here, before a window opens."""
-    from mcviz import api
     from mcviz.homework.report import Report
-    from mcviz.runs.storage.runfile import is_run_file
+    from mcviz.notebook.drawable import as_result
+    from mcviz.runs.run import Run
 
     if threading.current_thread() is not threading.main_thread():
         raise InputError("mcviz.show must be called from the main thread, since Qt's windows live there.")
-    if isinstance(subject, str | os.PathLike) and is_run_file(subject):
-        subject = api.load(subject)
-    if isinstance(subject, api.Run):
-        subject = subject.history
-    elif not isinstance(subject, Report):
-        subject = api.check(subject, rules, gamma, layout)
-    if status := launch(subject):
+    result = as_result(subject, rules, gamma, layout)
+    if not isinstance(result, Run | Report):
+        raise InputError("mcviz.show takes a run, a report or a table. For this, use mcviz.plot.")
+    if status := launch(result.history if isinstance(result, Run) else result):
         signal.raise_signal(status - 128)  # The run is safe now, and the signal was meant for the caller.
 
 

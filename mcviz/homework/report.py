@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mcviz.common.arrays import Floats
+from mcviz.common.display import Displayed
 from mcviz.common.wording import signed
 from mcviz.homework.diagnosis.findings import Code, Finding
 from mcviz.homework.diagnosis.fitting import Fit
@@ -25,7 +26,7 @@ class WrongCell(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Report:
+class Report(Displayed):
     table: Submission
     rules: str
     gamma: float
@@ -71,7 +72,8 @@ class Report:
             "verdict": self.verdict,
         }
 
-    def __str__(self) -> str:
+    @property
+    def facts(self) -> dict[str, str]:
         facts = {"Read as": self.layout}
         if self.expected_return is not None:
             facts["Return per hand"] = (
@@ -84,14 +86,30 @@ class Report:
             listed = ", ".join(map(str, self.missing_states[:_MOST_LISTED]))
             more = ", …" if len(self.missing_states) > _MOST_LISTED else ""
             facts["Missing states"] = f"{len(self.missing_states)}: {listed}{more}"
+        return facts
+
+    @property
+    def costliest(self) -> list[tuple[str, str, str]]:
+        """A few of the wrong cells, in words: the state, what it plays, and the cost."""
+        return [
+            (
+                str(state),
+                {0: "stick", 1: "hit"}.get(self.played[INDEX[state]], "coin flip"),
+                f"{cost:.6f}{'  near-tie' if near_tie else ''}",
+            )
+            for state, cost, near_tie in (self.wrong_cells or [])[:_MOST_LISTED]
+        ]
+
+    def __str__(self) -> str:
         blocks = [
             f"{self.table.name}: {self.verdict}",
-            "\n".join(_wrapped(f"{name:<17}", text) for name, text in facts.items()),
+            "\n".join(_wrapped(f"{name:<17}", text) for name, text in self.facts.items()),
             *(f"{finding.title}\n{_wrapped('  ', finding.evidence)}" for finding in self.findings),
         ]
         return "\n\n".join(blocks + self._cell_list())
 
-    __repr__ = __str__  # A notebook shows the repr.
+    def __repr__(self) -> str:
+        return _wrapped("", f"<Report on {self.table.name}: {self.verdict}>")
 
     def _diagnosis(self) -> str:
         titles = {each.code: each.title[0].lower() + each.title[1:] for each in self.findings}
@@ -119,9 +137,7 @@ class Report:
         if not self.wrong_cells:
             return []
         lines = [f"{'Wrong cells':<17}{'Plays':<11}Cost per hand"]
-        for state, cost, near_tie in self.wrong_cells[:_MOST_LISTED]:
-            play = {0: "stick", 1: "hit"}.get(self.played[INDEX[state]], "coin flip")
-            lines.append(f"  {state!s:<15}{play:<11}{cost:.6f}{'  near-tie' if near_tie else ''}")
+        lines += [f"  {state:<15}{play:<11}{cost}" for state, play, cost in self.costliest]
         if len(self.wrong_cells) > _MOST_LISTED:
             lines.append(f"  and {len(self.wrong_cells) - _MOST_LISTED} more")
         return ["\n".join(lines)]

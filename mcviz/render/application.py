@@ -45,7 +45,7 @@ def _check_display(plugins: Path) -> None:
         return
     if not os.environ.get("DISPLAY"):
         raise InputError(
-            "There is no display to open the window on. The other commands need none; see mcviz --help."
+            "There is no display to open the window on. mcviz.plot and the other commands need none."
         )
     try:
         ctypes.CDLL(str(plugins / "platforms" / "libqxcb.so"))

@@ -35,7 +35,12 @@ def _scratch_sheet() -> Iterator[Sheet]:
 
 def _paint(painter: QPainter, figure: Figure, look: Look) -> None:
     width, height = figure.size
-    area = QRectF(_MARGIN, _MARGIN, width - 2 * _MARGIN, height - _MARGIN - _CAPTION - 6)
+    area = QRectF(
+        _MARGIN,
+        _MARGIN,
+        width - 2 * _MARGIN,
+        height - _MARGIN - (_CAPTION + 6 if figure.caption else _MARGIN),
+    )
     painter.fillRect(QRectF(0, 0, width, height), QColor(look.theme.panel))
     with failing_on_faults(), _scratch_sheet() as sheet:
         sheet.present(figure, look)
@@ -60,7 +65,7 @@ def to_image(figure: Figure, look: Look, scale: int = 2) -> QImage:
     return image
 
 
-def _picture(figure: Figure, look: Look, suffix: str) -> bytes:
+def picture_bytes(figure: Figure, look: Look, suffix: str) -> bytes:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     device: QSvgGenerator | QPdfWriter
@@ -97,7 +102,7 @@ def export_figure(figure: Figure, look: Look, path: PathLike) -> None:
     if suffix == ".csv" and figure.csv:
         write_output(path, figure.csv().encode())
     elif suffix in PICTURE_SUFFIXES:
-        write_output(path, _picture(figure, look, suffix))
+        write_output(path, picture_bytes(figure, look, suffix))
     else:
         endings = ", ".join(PICTURE_SUFFIXES) + (" or .csv" if figure.csv else "")
         raise InputError(f"Cannot export {path}: the name must end in {endings}.")

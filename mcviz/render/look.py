@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mcviz.render.theme import Theme
+from mcviz.render.theme import THEMES, Shade, Theme
 
 
 class Camera(NamedTuple):
@@ -32,3 +32,7 @@ class Look:
 
     def unmarked(self, keep_pointer: bool = False) -> "Look":
         return Look(self.theme, self.camera, hovered=self.hovered if keep_pointer else None)
+
+
+def plain_look(dark: bool) -> Look:
+    return Look(THEMES[Shade.DARK if dark else Shade.LIGHT])

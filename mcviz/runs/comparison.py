@@ -10,6 +10,7 @@ import numpy as np
 
 from mcviz.common.arrays import Floats
 from mcviz.common.counts import parse_count
+from mcviz.common.display import Displayed
 from mcviz.common.errors import InputError
 from mcviz.common.files import PathLike, csv_text
 from mcviz.common.parallel import process_pool, thread_pool
@@ -57,7 +58,7 @@ PRESETS = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Entry:
     """One set-up's results. The curves are indexed [seed, point]."""
 
@@ -73,6 +74,9 @@ class Entry:
     ratios: Floats | None
     """Off-policy only: the whole-episode importance ratios at the start of the first seed's run."""
 
+    def __repr__(self) -> str:
+        return f"<Entry: {self.name}; error {self.errors[:, -1].mean():.4f}>"
+
     @property
     def losses(self) -> Floats:
         return best_return(self.setup) - self.returns
@@ -85,13 +89,17 @@ class Entry:
         return float(self.ratios.mean() ** 2 / (self.ratios**2).mean())
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Displayed):
     entries: list[Entry]
     seeds: range
     episodes: Floats
     """The episode count at each point of the curves."""
     loss: float
+
+    def __repr__(self) -> str:
+        names = "".join(f"\n  {entry.name}" for entry in self.entries)
+        return f"<Comparison over {int(self.episodes[-1]):,} episodes and {len(self.seeds)} seeds:{names}>"
 
     @property
     def task(self) -> Task:

@@ -5,6 +5,7 @@ from enum import IntEnum, StrEnum
 from math import isfinite
 from typing import NamedTuple
 
+from mcviz.common.display import Displayed
 from mcviz.engine.recording import Change, Event
 from mcviz.engine.showing import Act
 from mcviz.engine.tables import V_COLUMN, Cell, Snapshot
@@ -105,14 +106,18 @@ class Actual(NamedTuple):
     outcomes: list[Outcome]
 
 
-@dataclass(frozen=True, eq=False)
-class Replay(Playthrough):
+@dataclass(frozen=True, eq=False, repr=False)
+class Replay(Playthrough, Displayed):
     setup: Setup
     before: Snapshot
     after: Snapshot
     events: list[Event]
     actual: Actual | None = None
     """In a recording. The events are then what the method would have done."""
+
+    def __repr__(self) -> str:
+        story = f"from {self.task.states[self.decisions[0].state]}: {self.played.outcome}"
+        return f"<Replay of episode {self.episode:,} ({self.setup.describe()}), {story}>"
 
     @property
     def episode(self) -> int:

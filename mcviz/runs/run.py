@@ -4,6 +4,7 @@ import logging
 
 from mcviz.common.arrays import Floats
 from mcviz.common.counts import parse_count
+from mcviz.common.display import Displayed
 from mcviz.common.errors import require_callable
 from mcviz.common.files import PathLike
 from mcviz.runs.history import History, Progress
@@ -11,14 +12,15 @@ from mcviz.runs.intervals import estimates_of
 from mcviz.runs.replay import Replay
 from mcviz.runs.scores import Score, scores
 from mcviz.runs.setup import Setup
+from mcviz.runs.solved import TitledSolution, titled
 from mcviz.runs.storage.outputs import write_output
 from mcviz.runs.storage.shelf import save_run
 from mcviz.runs.storage.table_csv import table_csv
-from mcviz.runs.targets import present_target, target_of
+from mcviz.runs.targets import present_target, target_moves, target_name, target_of
 from mcviz.tasks.values import Estimates, Solution
 
 
-class Run:
+class Run(Displayed):
     """Arrays have a row for each state. In Blackjack, ``run.q[mcviz.INDEX[13, 2, 1]]`` is (stick, hit)."""
 
     def __init__(self, history: History) -> None:
@@ -70,14 +72,16 @@ class Run:
         return self.estimates.policy
 
     @property
-    def target(self) -> Solution:
+    def target(self) -> TitledSolution:
         """The exact values that this run converges to."""
-        return target_of(self.setup)
+        return self._titled(target_of(self.setup), target_name(self.setup))
 
     @property
-    def present_target(self) -> Solution:
+    def present_target(self) -> TitledSolution:
         """The same, if epsilon stayed as it is now. Only on-policy methods with decay have another."""
-        return present_target(self.setup, self.episodes)
+        if not target_moves(self.setup):
+            return self.target
+        return self._titled(present_target(self.setup, self.episodes), "the best policy for the present ε")
 
     @property
     def score(self) -> Score:
@@ -95,3 +99,6 @@ class Run:
 
     def to_csv(self, path: PathLike) -> None:
         write_output(path, table_csv(self.setup.task, self.estimates).encode())
+
+    def _titled(self, solution: Solution, name: str) -> TitledSolution:
+        return titled(solution, f"Values of {name}", self.setup.task, self.setup.gamma)

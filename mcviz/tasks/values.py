@@ -83,7 +83,7 @@ class Gap(NamedTuple):
     high: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Estimates:
     """A table of values from a run, a solver or someone's file. NaN stands for no estimate."""
 
@@ -103,6 +103,11 @@ class Estimates:
     """None where there are no intervals."""
     weighted: bool = False
     """Whether the counts leave out the visits of weight 0, as weighted sampling does."""
+
+    def __repr__(self) -> str:
+        return (
+            f"<Estimates for {self.visited.sum()} of {len(self.values)} states: see q, v, policy and counts>"
+        )
 
     @property
     def q(self) -> Floats:

@@ -1,6 +1,7 @@
 """An update in words. Every sum in it is one that the method itself worked out, as it was recorded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from mcviz.common.wording import RESIDUE, digits_to_tell, plain, signed, without_estimate
@@ -63,6 +64,23 @@ def narrate(replay: Replay) -> list[Remark]:
         if said := _NARRATORS[event.act](replay, event):
             remarks.append(Remark(line_of[event.act], event, learned, *said))
     return remarks
+
+
+def update_heading(replay: Replay) -> str:
+    whose = "The method's update" if replay.actual else "The update"
+    is_backwards = replay.setup.method.timing is Timing.AFTER_EPISODE
+    return f"{whose}, from the last step back:" if is_backwards else f"{whose} after each step:"
+
+
+def update_lines(replay: Replay) -> Iterator[str]:
+    return chain.from_iterable(map(lines_of, narrate(replay)))
+
+
+def lines_of(remark: Remark) -> list[str]:
+    """Indented, unless one opens a step."""
+    first, *rest = remark.text.splitlines()
+    opens_step = remark.event.act in (Act.RETURN, Act.ONE_STEP_RETURN)
+    return [first if opens_step else f"  {first}", *(f"  {line}" for line in rest)]
 
 
 def symbols(setup: Setup) -> str:

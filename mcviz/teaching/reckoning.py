@@ -6,9 +6,10 @@ from math import isfinite, isnan
 
 from mcviz.common.plots import Plot
 from mcviz.common.wording import NO_VALUE, RESIDUE, digits_to_tell, signed
+from mcviz.engine.showing import Act
 from mcviz.engine.tables import V_COLUMN
 from mcviz.runs.replay import Grade, Outcome, Replay
-from mcviz.teaching.narration import name_of
+from mcviz.teaching.narration import name_of, narrate
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,8 @@ class Reckoning(Plot):
     header: Sequence[str] = ()
     rows: Sequence[Sequence[str]] = ()
     wrong_rows: Sequence[int] = ()
+    working: str = ""
+    """The method's sums for the first wrong estimate."""
 
 
 def reckoning_of(replay: Replay) -> Reckoning:
@@ -36,7 +39,9 @@ def reckoning_of(replay: Replay) -> Reckoning:
     ]
     header, *rows = [[*row[:2], row[3]] for row in table] if grade is Grade.UNCHECKED else table
     wrong_rows = [row for row, each in enumerate(outcomes) if each.differs and grade is Grade.WRONG]
-    return Reckoning(_sentence(replay, grade, differing, digits), grade, header, rows, wrong_rows)
+    return Reckoning(
+        _sentence(replay, grade, differing, digits), grade, header, rows, wrong_rows, _working(replay)
+    )
 
 
 def first_difference(replay: Replay) -> Outcome | None:
@@ -66,6 +71,18 @@ def _sentence(replay: Replay, grade: Grade, differing: list[Outcome], digits: in
             "Right, though it differs: it broke a tie the other way, or began from a value that was not seen."
         )
     return "Right: your table has what the method makes of this hand."
+
+
+def _working(replay: Replay) -> str:
+    if not (wrong := first_difference(replay)):
+        return ""
+    if wrong.t is None:
+        return "The hand did not play this, so the method leaves it as it was."
+    acts = (Act.RETURN, Act.ONE_STEP_RETURN, replay.main_act)
+    sums = [each for each in narrate(replay) if each.event.t == wrong.t and each.event.act in acts]
+    if not any(each.event.act is replay.main_act for each in sums):
+        return "The method stops before this step, and leaves it as it was."
+    return "\n".join(["The method:", *(each.text for each in sums)])
 
 
 def _name(replay: Replay, outcome: Outcome) -> str:

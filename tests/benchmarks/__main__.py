@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 
-from tests.benchmarks import commands, engine, verifying, window
+from tests.benchmarks import commands, engine, verifying, watching, window
 
 PARTS = {
     "training": engine.training,
@@ -12,6 +12,7 @@ PARTS = {
     "studies": engine.studies,
     "commands": commands.commands,
     "verifying": verifying.verifying,
+    "watching": watching.watching,
     "window": window.window,
 }
 

@@ -26,9 +26,16 @@ def show(name, result):
 
 def plain_gymnasium_loop(episodes):
     """First-visit epsilon-greedy control, as a student would write it."""
+    learn(*fresh_start(), episodes)
+
+
+def fresh_start():
     env = gymnasium.make("Blackjack-v1")
     env.reset(seed=0)
-    q, counts = defaultdict(lambda: [0.0, 0.0]), defaultdict(int)
+    return env, defaultdict(lambda: [0.0, 0.0]), defaultdict(int)
+
+
+def learn(env, q, counts, episodes):
     for _ in range(episodes):
         (state, _), pairs, rewards, over = env.reset(), [], [], False
         while not over:

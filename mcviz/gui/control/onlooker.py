@@ -16,6 +16,7 @@ from mcviz.runs.recorded.marking import Marking
 from mcviz.runs.recorded.own_history import OwnHistory, own_history
 from mcviz.runs.recorded.own_setup import OwnSetup
 from mcviz.runs.recorded.verdict import Verdict
+from mcviz.tasks.views import View
 
 _NOT_YET_CHECKED = Marking(Verdict(None, "Its first hands are about to be checked."))
 
@@ -38,6 +39,7 @@ class Onlooker(QObject):
         self._history = self._history_of(feed.evidence)
         self._documents.adopt(self._history)
         self._training.follow_loop()
+        self._model.viewpoint.set_view(View(wireframe=True))
         self.job.start(self._keep_checking, failed=self._fail)
         self._timer.start()
 

@@ -18,7 +18,7 @@ from mcviz.runs.recorded.verdict import Exhibit, FirstWrong
 from mcviz.runs.replay import Decision, Reason, Replay
 from mcviz.tasks.blackjack.hands import Deal
 from mcviz.tasks.blackjack.states import ACTION_NAMES, STATES
-from mcviz.teaching.narration import name_of, narrate
+from mcviz.teaching.narration import lines_of, name_of, narrate
 
 _ABOUT_THE_EXIT = (Act.IMPROVE, Act.TEST_GREEDY)
 
@@ -105,9 +105,8 @@ def _working(replay: Replay, place: tuple[int, int]) -> Iterator[str]:
     for remark in narrate(replay):
         event = remark.event
         if event.act not in passed_over:
-            first, *rest = remark.text.replace("; a tie goes to the starting policy", ", a tie").splitlines()
-            yield first if event.act in (Act.RETURN, Act.ONE_STEP_RETURN) else f"  {first}"
-            yield from (f"  {line}" for line in rest)
+            text = remark.text.replace("; a tie goes to the starting policy", ", a tie")
+            yield from lines_of(remark._replace(text=text))
         if isinstance(event, Change) and event.place == place:
             return
     if any(decision.state == place[0] for decision in replay.decisions):

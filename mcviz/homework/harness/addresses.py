@@ -63,9 +63,12 @@ def number_at(table: object, route: Route) -> float:
     """NaN where there is none. A defaultdict gains no entry by this."""
     try:
         for key in route:
-            if isinstance(table, dict):
-                table = table.get(key)
-            elif type(table) in (np.ndarray, list) or not isinstance(table, Mapping) or key in table:
+            kind = type(table)  # Quicker than isinstance, and a watched loop comes here for every hand.
+            if kind is list or kind is np.ndarray:
+                table = table[key]  # type: ignore[index]
+            elif isinstance(table, dict):
+                table = table.get(key, nan)
+            elif not isinstance(table, Mapping) or key in table:
                 table = table[key]  # type: ignore[index]
             else:
                 return nan

@@ -1,7 +1,9 @@
 """Reading someone's table while their loop runs, without changing it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from math import nan
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from mcviz.tasks.blackjack.states import ACTION_NAMES, STATE_COUNT, STATES
 
 Changes = list[float]
 """A place and its new value, and then the next."""
+_NO_ROW = (nan,) * len(ACTION_NAMES)
 _PLACES = np.arange(STATE_COUNT * (len(ACTION_NAMES) + 1)).reshape(STATE_COUNT, -1)
 
 
@@ -23,7 +26,7 @@ class Peephole:
 
     def __init__(self, table: object, reading: Candidate, glance: Addressed) -> None:
         self.reading, self._table = reading, table
-        self._seen = [nan] * _PLACES.size
+        self._seen, self._read_one = [nan] * _PLACES.size, _quick_reader(table, glance.route)
         self._routes: list[list[tuple[int, Route]]] = [[] for _ in range(STATE_COUNT)]
         routes = routes_of(reading.indexing, glance.route)
         for (state, column), route in routes.items():
@@ -36,13 +39,15 @@ class Peephole:
     def look_at(self, states: Iterable[int]) -> Changes:
         """This runs after every hand of their loop, so it must be quick."""
         changes: Changes = []
-        table, seen = self._table, self._seen
+        seen, read = self._seen, self._read_one
         for state in states if self.sees_single_cells else ():
             for place, route in self._routes[state]:
-                value = number_at(table, route)
-                if value != seen[place] and (
-                    value == value or seen[place] == seen[place]
-                ):  # NaN is no entry.
+                try:
+                    value = read(route)
+                except (TypeError, ValueError, LookupError, OverflowError):
+                    value = nan
+                earlier = seen[place]
+                if value != earlier and (value == value or earlier == earlier):  # Unless both are NaN.
                     seen[place] = value
                     changes += place, value
         return changes
@@ -64,6 +69,17 @@ class Peephole:
 
     def _read(self, glance: Addressed | None) -> Floats:
         return self.reading.indexing.read(glance.numbers if glance else np.zeros(0))
+
+
+def _quick_reader(table: Any, like: Route) -> Callable[[Any], float]:
+    """``number_at``, with short cuts for the usual tables. These may raise where it gives NaN."""
+    if isinstance(table, np.ndarray) and table.dtype.kind == "f":
+        return lambda route: table.item(route[0])
+    if isinstance(table, dict) and len(like) == 1:
+        return lambda route: float(table.get(route[0], nan))
+    if isinstance(table, dict) and len(like) == 2 and isinstance(table.get(like[0]), list | np.ndarray):
+        return lambda route: float(table.get(route[0], _NO_ROW)[route[1]])
+    return partial(number_at, table)
 
 
 def glance_at(table: object) -> Addressed | None:

@@ -32,29 +32,31 @@ class WatchedEnv(Displayed, gymnasium.Wrapper[Any, Any, Any, Any]):
         self._logbook, self._auditor = Logbook(table, brief), Auditor(brief)
         self._moves: Moves = []
         self._state: int | None = None
+        self._dealt: list[int] | None = None
         self._relay = Relay(brief, self._logbook.evidence, self._end_loop) if window else None
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> Any:
         if self._moves:
             self._leave_out()
-        return self.env.reset(seed=seed, options=options)
+        result = self.env.reset(seed=seed, options=options)
+        self._state, self._dealt = INDEX.get(result[0]), [*self._game.player, *self._game.dealer]
+        return result
 
     def step(self, action: Any) -> Any:
-        moves = self._moves
+        moves, game = self._moves, self._game
         if not moves:
             self._logbook.begin_hand()
-            # From the cards, which their code may have set for an exploring start.
-            self._state = INDEX.get(self._game._get_obs()) if hasattr(self._game, "player") else None  # type: ignore[no-untyped-call]
+            if self._dealt is None or self._dealt != [*game.player, *game.dealer]:
+                self._state = _state_of(game)  # Their code has set the cards, for an exploring start.
         result = self.env.step(action)
         moves += self._state, int(action), float(result[1])  # type: ignore[arg-type]
         if not result[2]:
             self._state = INDEX.get(result[0])
-        elif None in moves:
+        elif moves[0] is None or self._state is None:
             self._leave_out()
         else:
-            player = self._game.player
-            self._logbook.end_hand(moves, (len(player), *player, *self._game.dealer))
-            self._moves = []
+            self._logbook.end_hand(moves, (len(game.player), *game.player, *game.dealer))
+            self._moves, self._dealt = [], None
         return result
 
     def close(self) -> None:
@@ -95,7 +97,12 @@ class WatchedEnv(Displayed, gymnasium.Wrapper[Any, Any, Any, Any]):
 
     def _leave_out(self) -> None:
         self._logbook.left_out += 1
-        self._moves = []
+        self._moves, self._dealt = [], None
+
+
+def _state_of(game: BlackjackEnv) -> int | None:
+    """None for cards that are no state of the game, or before the first deal."""
+    return INDEX.get(game._get_obs()) if hasattr(game, "player") else None  # type: ignore[no-untyped-call]
 
 
 def blackjack_in(env: object) -> BlackjackEnv:

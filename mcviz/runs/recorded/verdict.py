@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypedDict
 
+from mcviz.common.display import Displayed
+
 UNEXPLAINED = "unexplained"
 _WIDTH = 100
 
@@ -34,7 +36,7 @@ class Exhibit:
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(Displayed):
     passed: bool | None
     """None where it cannot tell."""
     summary: str
@@ -74,7 +76,8 @@ class Verdict:
             blocks.append("\n".join(["Notes", *(_wrapped(note, "  - ", "    ") for note in self.notes)]))
         return "\n\n".join(blocks)
 
-    __repr__ = __str__  # A notebook shows the repr.
+    def __repr__(self) -> str:
+        return _wrapped(f"<{self.word}. {self.summary} {self.cause}".rstrip() + ">", "", " ")
 
 
 def failure(fault: Fault, summary: str, exhibits: Sequence[Exhibit] = ()) -> Verdict:

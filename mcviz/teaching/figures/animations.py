@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from mcviz.common.plots import Figure
 from mcviz.tasks.views import View
-from mcviz.teaching.figures.curves import curves_figure
 from mcviz.teaching.figures.reel import Reel, episode_caption, episode_plot, explanation
-from mcviz.teaching.figures.tableau import maps_figure, values_figure
+from mcviz.teaching.figures.tableau import run_overview
 from mcviz.teaching.learning_run import LearningRun
 from mcviz.teaching.subject import Subject
 
@@ -21,11 +20,7 @@ def learning_shots(run: LearningRun, view: View) -> Shots:
     points = run.history.milestones
     for point in [*points[: -1 : len(points) // _MOST_LEARNING_FRAMES + 1], points[-1]]:
         then = replace(run, snapshot=point, position=point.episodes)
-        maps = maps_figure(then, view).rows if run.task.pictures.map_modes else []
-        pictures = [*values_figure(then, view).rows, *maps]
-        heights = [*(10 / len(pictures) for _ in pictures), 3.2]
-        done = points.index(point) / len(points)
-        figure = Figure([*pictures, *curves_figure(then).rows], then.caption, None, heights, (900, 760), done)
+        figure = replace(run_overview(then, view), done=points.index(point) / len(points))
         yield figure, 2500 if point is points[-1] else 140
 
 

@@ -82,12 +82,16 @@ def episode_caption(subject: Subject, reel: Reel) -> str:
 
 
 def episode_plot(subject: Subject, reel: Reel) -> Plot:
+    return frame_plot(reel) if reel.frame else subject.task.pictures.episode(Stage(subject.invitation))
+
+
+def frame_plot(reel: Reel) -> Plot:
     frame = reel.frame
-    if reel.shown is None or frame is None:
-        return subject.task.pictures.episode(Stage(subject.invitation))
+    assert frame
+    assert reel.shown
     progress = reel.replay.progress(frame.learned) if reel.replay else {}
     stage = Stage(
-        subject.invitation,
+        "",
         reel.shown.played,
         frame.moment,
         reel.frames[reel.at - 1].moment if reel.at else None,

@@ -6,9 +6,9 @@ import numpy as np
 
 from mcviz.runs.run import Run
 from mcviz.runs.scores import error_name, errors, played_name
+from mcviz.runs.solved import TitledSolution
 from mcviz.runs.targets import best_return, measured, target_moves, target_name
-from mcviz.tasks.base import Task
-from mcviz.tasks.values import Solution, as_good_as
+from mcviz.tasks.values import as_good_as
 from mcviz.teaching.narration import name_of
 
 Facts = list[tuple[str, str]]
@@ -16,7 +16,19 @@ Facts = list[tuple[str, str]]
 
 
 def run_summary(run: Run) -> str:
-    setup, task, score, estimates = run.setup, run.setup.task, run.score, run.estimates
+    task, estimates, facts = run.setup.task, run.estimates, run_facts(run)
+    if not run.setup.method.controls:
+        return _listed(run.setup.describe(), facts)
+    facts[-1] = (facts[-1][0], f"{facts[-1][1]}; * marks the others")
+    if not estimates.visited[task.scored].all():
+        facts.append(("", "a dot is a state with no estimate"))
+    differs = ~as_good_as(run.target, estimates.chances) | ~estimates.visited
+    chart = task.pictures.policy_text(estimates.chances, estimates.visited, differs)
+    return f"{_listed(run.setup.describe(), facts)}\n\n{chart}"
+
+
+def run_facts(run: Run) -> Facts:
+    setup, task, score = run.setup, run.setup.task, run.score
     states = int(task.scored.sum())
     entries = (
         _counted(states * len(task.actions), "state-action pair")
@@ -27,7 +39,7 @@ def run_summary(run: Run) -> str:
         ("Episodes", f"{run.episodes:,}"),
         *_errors(run),
         (
-            "Estimated" if setup.weighted else "Visited",
+            "Estimated" if run.estimates.weighted else "Visited",
             f"{score.visited:.1%} of {task.whose_states} {entries}",
         ),
         *_returns(run),
@@ -38,17 +50,19 @@ def run_summary(run: Run) -> str:
         estimate = "no estimate" if isnan(value) else f"{value:.5f}"
         name = task.states[openings[0]] if setup.start_state is None else task.code_of(setup.start_state)
         facts.append((f"V({name})", f"{estimate} (exact {exact:.5f})"))
-    if not setup.method.controls:
-        return _listed(setup.describe(), facts)
-    facts.append(("Policy", f"{score.matching}/{states} states match the target; * marks the others"))
-    if not estimates.visited[task.scored].all():
-        facts.append(("", "a dot is a state with no estimate"))
-    differs = ~as_good_as(run.target, estimates.chances) | ~estimates.visited
-    chart = task.pictures.policy_text(estimates.chances, estimates.visited, differs)
-    return f"{_listed(setup.describe(), facts)}\n\n{chart}"
+    if setup.method.controls:
+        facts.append(("Policy", f"{score.matching}/{states} states match the target"))
+    return facts
 
 
-def solution_summary(title: str, task: Task, gamma: float, solution: Solution) -> str:
+def solution_summary(solution: TitledSolution) -> str:
+    everywhere = np.ones(len(solution.task.states), np.bool_)
+    chart = solution.task.pictures.policy_text(solution.chances, known=everywhere, marked=~everywhere)
+    return f"{_listed(solution.describe(), solution_facts(solution))}\n\n{chart}"
+
+
+def solution_facts(solution: TitledSolution) -> Facts:
+    task = solution.task
     heading = f"Return per {task.episode_word}"
     facts = [(heading, f"{solution.expected_return:.6f}")]
     if (solution.played != solution.chances).any():
@@ -58,10 +72,7 @@ def solution_summary(title: str, task: Task, gamma: float, solution: Solution) -
         ]
     if len(task.states) == 1:
         facts += [(name_of(task, action), f"{q:.6f}") for action, q in enumerate(solution.q[0])]
-    game = f"{task.rules} rules" if task.rules else f"{task} task"
-    everywhere = np.ones(len(task.states), np.bool_)
-    chart = task.pictures.policy_text(solution.chances, known=everywhere, marked=~everywhere)
-    return f"{_listed(f'{title}, {game}, γ {gamma:g}', facts)}\n\n{chart}"
+    return facts
 
 
 def _errors(run: Run) -> Facts:

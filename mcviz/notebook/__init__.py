@@ -1,0 +1,1 @@
+"""Pictures and pages that need no display, and load no Qt into the caller's process."""
