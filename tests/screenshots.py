@@ -9,6 +9,8 @@ import numpy as np
 import mcviz
 from mcviz.engine.showing import Act
 from mcviz.render.application import application
+from tests.homework.loops import watched
+from tests.homework.programs import Program
 
 FOLDER = Path(__file__).parents[1] / "screenshots"
 
@@ -92,6 +94,12 @@ def main(scratch):
     app.step_to_end()
     shot("check")
 
+    app.open_run(watched(Program("on-policy", "counts-shared"), 200_000, epsilon=0.1).run)
+    app.press("W", "J")
+    app.settle()
+    shot("watch")
+
+    app.press("W")
     app.menu("lesson 1")
     app.settle()
     app.press("F5", "PgDown", "PgDown")

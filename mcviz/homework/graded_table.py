@@ -8,6 +8,7 @@ import numpy as np
 from mcviz.common.wording import NO_VALUE, signed
 from mcviz.homework.formats.grid import Holding
 from mcviz.homework.report import Report
+from mcviz.homework.submission import UNNAMED
 from mcviz.runs.replay import Playthrough
 from mcviz.tasks.base import Task
 from mcviz.tasks.blackjack.blackjack_task import Blackjack
@@ -33,8 +34,13 @@ class GradedTable(Subject):
         return self.report.gamma
 
     @property
+    def name(self) -> str:
+        name = self.report.table.name
+        return "Your table" if name == UNNAMED else name
+
+    @property
     def caption(self) -> str:
-        return f"{self.report.table.name}, {self.report.rules} rules."
+        return f"{self.name}, {self.report.rules} rules."
 
     @property
     def invitation(self) -> str:

@@ -28,6 +28,7 @@ from mcviz.tasks.values import Estimates
 
 CHECKED_TASK: Task = Blackjack()
 """The one task whose tables can be read."""
+UNNAMED = "table"
 _CLEAR_LEAD = 5.0
 """In log-likelihood: the best reading must be 150 times as likely as the next."""
 _LOOKS_LIKE_BLACKJACK = 5.0
@@ -71,7 +72,7 @@ def read_table(source: object, layout: str | None = None) -> Submission:
     path = as_path(source) if isinstance(source, str | os.PathLike) else None
     if path and runfile.is_run_file(path):
         source = Run(runfile.load_history(path))
-    name = printable(path.name) if path else "table"
+    name = printable(path.name) if path else UNNAMED
     subject = f"Cannot read {name if path else 'the table'}"
     try:
         if isinstance(source, Run):

@@ -52,7 +52,14 @@ def figure_of(
     shown = GradedTable(subject) if isinstance(subject, Report) else moment_of(subject, at)
     if view == "curves" and isinstance(shown, LearningRun):
         return curves_figure(shown)
-    return _pictured(shown.task, shown.board, shown.caption, view, exact)
+    caption = shown.caption
+    if (
+        isinstance(subject, Report)
+        and subject.best_fit
+        and (view == "error" or (exact and view in _SURFACES))
+    ):
+        caption += f" The exact values are those of {subject.best_fit.name}, which fits it best."
+    return _pictured(shown.task, shown.board, caption, view, exact)
 
 
 def as_result(

@@ -12,7 +12,7 @@ from mcviz.notebook.picture import WIDEST, Picture
 GOOD, BAD, NEUTRAL = "#0f9d6c", "#e0315f", "#c98a1b"
 """These can be read on a light page and on a dark one."""
 _MOST_ROWS = 60
-_CELL = "text-align:left;padding:3px 14px 3px 6px;vertical-align:top"
+_CELL = "text-align:left;padding:3px 14px 3px 6px;vertical-align:top;white-space:pre-wrap"
 
 
 def page(title: str, *parts: str) -> str:
@@ -45,7 +45,10 @@ def lines(texts: Iterable[str]) -> str:
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], wrong_rows: Collection[int] = ()) -> str:
     def cells(tag: str, texts: Sequence[str]) -> str:
-        return "".join(f'<{tag} style="{_CELL}">{_text(text)}</{tag}>' for text in texts)
+        styles = [f"{_CELL};white-space:nowrap", *[_CELL] * (len(texts) - 1)]
+        return "".join(
+            f'<{tag} style="{each}">{_text(text)}</{tag}>' for each, text in zip(styles, texts, strict=True)
+        )
 
     top = f"<thead><tr>{cells('th', header)}</tr></thead>" if header else ""
     marks = dict.fromkeys(wrong_rows, f' style="background:{BAD}2a;font-weight:bold"')

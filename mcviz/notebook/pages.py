@@ -75,7 +75,7 @@ def _report_page(report: Report) -> str:
             heading("The costliest cells"),
             table(["State", "Plays", "Cost per hand"], report.costliest),
         ]
-    return page(report.table.name, *parts)
+    return page(subject.name, *parts)
 
 
 def _comparison_page(comparison: Comparison) -> str:
@@ -107,4 +107,4 @@ def _replay_page(replay: Replay) -> str:
         own = reckoning_of(replay)
         colour = {Grade.RIGHT: GOOD, Grade.WRONG: BAD}.get(own.grade, NEUTRAL)
         parts += [callout("", own.text, colour), table(own.header, own.rows, own.wrong_rows)]
-    return page(f"Episode {replay.episode:,}: {replay.setup.describe()}", *parts)
+    return page(f"Episode {replay.episode:,}. {replay.setup.describe()}", *parts)
