@@ -37,7 +37,7 @@ def reckoning_of(replay: Replay) -> Reckoning:
         [_name(replay, each), *(_number(value, digits) for value in (each.before, each.right, each.after))]
         for each in outcomes
     ]
-    header, *rows = [[*row[:2], row[3]] for row in table] if grade is Grade.UNCHECKED else table
+    header, *rows = [[*row[:2], row[3]] for row in table] if outcomes[0].right is None else table
     wrong_rows = [row for row, each in enumerate(outcomes) if each.differs and grade is Grade.WRONG]
     return Reckoning(
         _sentence(replay, grade, differing, digits), grade, header, rows, wrong_rows, _working(replay)

@@ -8,7 +8,7 @@ from math import isnan
 import numpy as np
 from numpy.typing import NDArray
 
-from mcviz.common.arrays import Floats, Records
+from mcviz.common.arrays import Bools, Floats, Records
 from mcviz.engine.agent import STEP
 from mcviz.engine.parts import make_greedy
 from mcviz.engine.tables import V_COLUMN, Cell, Tables, starting_tables
@@ -19,7 +19,7 @@ from mcviz.homework.audit.retracing.ways import Belief
 from mcviz.homework.audit.transcript import PlayedHand, Transcript
 from mcviz.homework.watched.excerpts import SHAPE, played_hand
 from mcviz.homework.watched.quick_check import Desk, cell_at, lay_out, quick_check
-from mcviz.homework.watched.stillness import Stillness
+from mcviz.homework.watched.stillness import Stillness, stretches_in
 from mcviz.runs.assembly import agent_for
 from mcviz.runs.recorded.marking import GRADE, WORKING
 from mcviz.runs.recorded.tape import Pile, Tape, with_changes
@@ -67,6 +67,14 @@ class Checker:
     def workings(self) -> Records:
         return self._workings.rows
 
+    @property
+    def lost_track(self) -> int:
+        """How many estimates can no longer be followed, since ties have left their counts unknown."""
+        tables = self._agent.tables
+        return int(np.isnan((tables.Q if self._desk.has_q else tables.V)["N"]).sum()) * (
+            not self.account.alpha
+        )
+
     def twin(self) -> "Checker":
         """One that can go on to hands of which more may yet be seen, and leave this one where it is."""
         twin, desk = copy(self), self._desk
@@ -83,15 +91,29 @@ class Checker:
         self._workings.extend(
             np.zeros(max(tape.end_of("moves", total) - len(self._workings.rows), 0), WORKING)
         )
-        still = self.done + np.flatnonzero(
-            stillness.still[self.done : total] & ~stillness.skipped[self.done : total]
-        )
-        for stop in (*still.tolist(), total):
-            if self.done < stop and stillness.skipped[self.done]:
-                self._skip(tape, stop)
-            while self._clear_quickly(tape, stop) < stop:
-                self._settle(tape, may_be_idle=False)
-            if stop < total:
+        for start, end in stretches_in(stillness.still[self.done : total], self.done):
+            self._learn_until(tape, start)
+            if self._is_at_rest(tape, end):
+                self._rest_until(tape, end, stillness.skipped)
+        self._learn_until(tape, total)
+
+    def _learn_until(self, tape: Tape, stop: int) -> None:
+        while self._clear_quickly(tape, stop) < stop:
+            self._settle(tape, may_be_idle=False)
+
+    def _is_at_rest(self, tape: Tape, stop: int) -> bool:
+        """In importance sampling, the method itself can go many hands without changing a value."""
+        trial = self.twin()
+        trial.first_wrong = None
+        while not trial.first_wrong and trial._clear_quickly(tape, stop) < stop:
+            trial._settle(tape, may_be_idle=False)
+        return trial.first_wrong is not None
+
+    def _rest_until(self, tape: Tape, stop: int, skipped: Bools) -> None:
+        while self.done < stop:
+            if skipped[self.done]:
+                self._skip(tape, self.done + int(skipped[self.done : stop].sum()))
+            else:
                 self._settle(tape, may_be_idle=True)
 
     def _take_up(self, tables: Tables) -> None:

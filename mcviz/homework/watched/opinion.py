@@ -56,8 +56,7 @@ class Case(NamedTuple):
 def first_opinion(case: Case, sample: list[Choice] | None = None) -> Opinion:
     """Of a loop's first hands. ``sample`` is drawn from all of a long one, once it is over."""
     assignment, transcript, _ = case
-    has_played = assignment.plays_fixed_policy and not all(hand.may_be_idle for hand in transcript.hands)
-    stray = stray_from_policy(assignment, transcript.hands) if has_played else None
+    stray = _stray(case)
     if stray is not None and assignment.method.importance_sampling:
         return Opinion(stray)  # There is then no knowing what its ratios should be.
     inquiry = Inquiry(assignment, transcript)
@@ -71,37 +70,51 @@ def first_opinion(case: Case, sample: list[Choice] | None = None) -> Opinion:
         return Opinion(
             wrong_table(inquiry.follow(culprit.mended), culprit, case.reading, True), culprit.mended
         )
+    return _on_right_table(case, right, sample)
+
+
+def later_opinion(case: Case, account: Account, first: Case | None) -> Opinion:
+    """Of the hands from one at which a table that had been right stopped being so.
+
+    With the ``first`` hands, it may find that another account suits both.
+    """
+    assignment, transcript, reading = case
+    inquiry, setup, culprit = Inquiry(assignment, transcript), account.as_setup(assignment.setup), None
+    other = inquiry.right.account if inquiry.right else account
+    if other.as_setup(assignment.setup) != setup:
+        revised = replace(account, gamma=other.gamma, alpha=other.alpha)
+        if first and (right := Inquiry(assignment, first.transcript).confirm(revised)):
+            return _on_right_table(first, right, None)
+        if len(transcript.hands) >= FEWEST_EPISODES:
+            hand = transcript.hands[0].number
+            changes = f"Its step size or its discount changes at hand {hand:,}, and mcviz cannot follow that."
+            return Opinion(Verdict(None, f"{changes} The updates are right until then."))
+    if len(transcript.hands) >= FEWEST_EPISODES:  # Fewer could fit some mistake by chance.
+        settled = Assignment(setup, assignment.given | {"gamma", "alpha", "sampling"})
+        culprit = find_culprit(Inquiry(settled, transcript))
+    verdict = wrong_table(inquiry.follow(account), culprit, reading, is_first=True)
+    return Opinion(replace(verdict, notes=inferred(assignment, account)), account)
+
+
+def _on_right_table(case: Case, right: Shadow, sample: list[Choice] | None) -> Opinion:
     if doubt := doubt_about_right_table(right):
         return Opinion(Verdict(None, doubt))
-    if stray is not None:
+    if (stray := _stray(case)) is not None:
         actions = stray
-    elif len(transcript.hands) - right.tally.idle < FEWEST_EPISODES - 1:
+    elif len(case.transcript.hands) - right.tally.idle < FEWEST_EPISODES - 1:
         actions = Verdict(
             None, f"The updates are right so far, but it takes {FEWEST_EPISODES} hands to judge."
         )
     else:
         actions = _conduct(right, sample)
-    notes = [*inferred(assignment, right.account), *actions.notes]
+    notes = [*inferred(case.assignment, right.account), *actions.notes]
     return Opinion(replace(actions, notes=notes), right.account, table_is_right=True)
 
 
-def later_verdict(case: Case, account: Account) -> Verdict:
-    """Of the hands from one at which a table that had been right stopped being so."""
-    assignment, transcript, reading = case
-    inquiry, culprit = Inquiry(assignment, transcript), None
-    if len(transcript.hands) >= FEWEST_EPISODES:  # Fewer could fit some other story by chance.
-        if inquiry.right and inquiry.right.account.as_setup(assignment.setup) != account.as_setup(
-            assignment.setup
-        ):
-            return Verdict(
-                None,
-                f"Its step size or its discount changes at hand {transcript.hands[0].number:,}, and mcviz "
-                "cannot follow that. The updates are right until then.",
-            )
-        settled = assignment.given | {"gamma", "alpha", "sampling"}
-        culprit = find_culprit(Inquiry(Assignment(account.as_setup(assignment.setup), settled), transcript))
-    verdict = wrong_table(inquiry.follow(account), culprit, reading, is_first=True)
-    return replace(verdict, notes=inferred(assignment, account))
+def _stray(case: Case) -> Verdict | None:
+    assignment, hands = case.assignment, case.transcript.hands
+    has_played = assignment.plays_fixed_policy and not all(hand.may_be_idle for hand in hands)
+    return stray_from_policy(assignment, hands) if has_played else None
 
 
 def _objection(case: Case, inquiry: Inquiry) -> Opinion:
@@ -126,7 +139,10 @@ def _conduct(right: Shadow, sample: list[Choice] | None) -> Verdict:
     """Where ``verify`` would run their code again, the rest of the recording must do."""
     assignment, choices = right.assignment, free_choices(sample or right.choices)
     knows_epsilon = bool(assignment.given & {"epsilon", "decay"}) or assignment.weighs_by_epsilon
-    can_tell = Detours(choices).taken.any() and (knows_epsilon or sample is not None)
+    # A large ε may be falling too slowly to show in the first hands.
+    can_tell = Detours(choices).taken.any() and (
+        knows_epsilon or bool(sample) or Detours(choices).epsilon < 0.6
+    )
     if not (knows_epsilon or Detours(free_choices(right.choices)).taken.any()):
         choices = _with_untried_actions(right.choices)
         can_tell = Detours(choices).taken.any()

@@ -4,13 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcviz.common.arrays import Bools
+from mcviz.common.arrays import Bools, Ints
 from mcviz.runs.recorded.tape import Pile, Tape
 
 SHORTEST_REST = 20
 """Hands. In a shorter stretch, a table that should have changed is wrong."""
 _EDGE = 200
 """A few hands at either end of a rest may have been learned from, and have happened to change nothing."""
+_SHORTEST_SPELL = 8
+"""Of learning, on average."""
 _MOST_NEW_ENTRIES = 30
 _AT_ONCE = 2**15
 
@@ -24,6 +26,12 @@ class Stillness(NamedTuple):
     """It is so deep in one that it was surely not learned from."""
     settled: int
     """Later hands may yet turn out to begin a rest, or to have changed the table."""
+    is_sporadic: bool
+    """Whether it changes only a few hands at a time, between rests."""
+
+    def without_rests(self) -> "Stillness":
+        never = np.zeros_like(self.still)
+        return Stillness(never, never, len(never) - 1, False)
 
 
 class Movement:
@@ -39,14 +47,25 @@ class Movement:
         while (done := len(self._moved.rows)) < tape.episodes - 1:
             self._moved.extend(_moved(tape, done, min(done + _AT_ONCE, tape.episodes - 1), self._has_entry))
         moved = np.concatenate([self._moved.rows, _moved(tape, done, tape.episodes, self._has_entry.copy())])
-        edges = np.flatnonzero(np.diff(moved, prepend=True, append=True)).reshape(-1, 2)
+        edges = _edges_of(~moved)
         still, skipped = np.zeros((2, tape.episodes), np.bool_)
         is_rest = (edges[:, 1] - edges[:, 0] >= SHORTEST_REST) | (edges[:, 1] == tape.episodes)
         for start, end in edges[is_rest].tolist():
             still[start:end], skipped[start + _EDGE : max(end - _EDGE, 0)] = True, True
         # More may yet be seen of the last hand, so the stretch before it is not settled either.
         ending = edges[edges[:, 1] >= tape.episodes - 1]
-        return Stillness(still, skipped, int(ending[:, 0].min(initial=max(tape.episodes - 1, 0))))
+        settled = int(ending[:, 0].min(initial=max(tape.episodes - 1, 0)))
+        return Stillness(still, skipped, settled, bool(0 < (~still).sum() < _SHORTEST_SPELL * is_rest.sum()))
+
+
+def stretches_in(flags: Bools, first: int) -> list[list[int]]:
+    """The start and the end of each run of true flags, counted from ``first``."""
+    stretches: list[list[int]] = (first + _edges_of(flags)).tolist()
+    return stretches
+
+
+def _edges_of(flags: Bools) -> Ints:
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _moved(tape: Tape, after: int, last: int, has_entry: Bools) -> Bools:

@@ -43,7 +43,7 @@ def own_replay(
         if (workings["tally"] >= 0).all() and (workings["chance"] > 0).all():
             skipped = sum(marking.skips_unscored and not setup.task.scored[step.state] for step in steps)
             events = _events(setup, steps, skipped, workings, before, values[0])
-        elif grade is not Grade.WRONG:
+        elif grade is Grade.RIGHT:
             grade = Grade.UNCHECKED
     outcomes = _outcomes(setup, steps, events, grade, *values)
     decisions = [_decision(setup, before, step) for step in steps]
@@ -105,7 +105,9 @@ def _outcomes(
     for place in dict.fromkeys([*played, *changed]):
         was, now = float(before[place]), float(after[place])
         counted_as, counts_as = (float(initial[place]) if isnan(each) else each for each in (was, now))
-        right = None if grade is Grade.UNCHECKED else learned.get(place, counted_as)
+        right = (
+            None if grade in (Grade.UNCHECKED, Grade.IDLE) and not events else learned.get(place, counted_as)
+        )
         differs = right is not None and not isclose(right, counts_as, rel_tol=5e-6, abs_tol=2e-7)
         outcomes.append(Outcome(place, played.get(place), was, now, right, differs))
     return outcomes

@@ -1,0 +1,79 @@
+"""What can be said of a whole recording, and what cannot."""
+
+from dataclasses import replace
+
+from mcviz.homework.audit.assignment import FEWEST_EPISODES, USUAL_EPISODES
+from mcviz.homework.watched.evidence import Brief, Evidence
+from mcviz.homework.watched.hand_by_hand import Checker
+from mcviz.homework.watched.opinion import EPSILON_UNSETTLED, LAGS
+from mcviz.homework.watched.standard import setup_for
+from mcviz.homework.watched.stillness import SHORTEST_REST, Stillness
+from mcviz.runs.recorded.verdict import UNEXPLAINED, Verdict
+from mcviz.runs.targets import target_name
+
+_FEWEST_TO_JUDGE = 30
+_OTHER_TABLE = (
+    "If your loop learns in another table, or fills this one only later, give watch that other one."
+)
+_MAY_MEASURE = (
+    f"If that hand only measured the policy, play it in another environment: fewer than {SHORTEST_REST} "
+    "such hands in a row cannot be told from a mistake."
+)
+
+
+def why_unjudged(brief: Brief, evidence: Evidence, stillness: Stillness) -> str | None:
+    hands = evidence.tape.episodes
+    if not hands:
+        return "No hand has been played to its end in the environment that watch returned."
+    if not brief.is_named:
+        target = target_name(setup_for(brief, evidence, None))
+        return f"No method was named, so nothing is checked. The exact values are those of {target}."
+    if evidence.obstacle:
+        return evidence.obstacle
+    if hands < _FEWEST_TO_JUDGE or (hands < FEWEST_EPISODES and stillness.still.all()):
+        return f"Too few hands have been played to judge: it takes {FEWEST_EPISODES}."
+    if not evidence.is_over and stillness.settled < _FEWEST_TO_JUDGE - 1:
+        return "The table has hardly changed yet, so there is no update to check."
+    return LAGS if hands >= FEWEST_EPISODES and stillness.is_sporadic else None
+
+
+def with_right_updates(brief: Brief, evidence: Evidence, actions: Verdict, checker: Checker) -> Verdict:
+    """From the verdict on its actions."""
+    learned, notes = checker.done - checker.idle, list(actions.notes)
+    if checker.lost_track:
+        notes.append(
+            f"Ties left the counts of {checker.lost_track} estimates unknown, so those go unchecked."
+        )
+    if checker.idle:
+        notes.append(f"In {checker.idle:,} hands it learned nothing. They were taken to measure the policy.")
+    actions = replace(actions, notes=notes)
+    if actions.summary == EPSILON_UNSETTLED and not evidence.is_over:
+        return replace(actions, summary="The updates are right so far. Its exploring is judged at the end.")
+    if not actions.passed:
+        return actions
+    which = f" in the first {USUAL_EPISODES:,}" if learned > USUAL_EPISODES else ""
+    summary = (
+        f"Over {learned:,} hands, your table is what {brief.assignment.method_in_words} makes of them, "
+        f"and your actions{which} are those that it allows."
+    )
+    return replace(actions, summary=summary)
+
+
+def hedged(verdict: Verdict, evidence: Evidence) -> Verdict:
+    """A failure may come of how the loop was watched, and not of how it learns."""
+    if "nothing-learned" in verdict.findings:
+        return replace(verdict, notes=[*verdict.notes, _OTHER_TABLE])
+    if verdict.findings != [UNEXPLAINED] or not verdict.first_wrong:
+        return verdict
+    if evidence.left_out:
+        return Verdict(
+            None,
+            f"The table does not match, but {evidence.left_out:,} of the hands that were begun were not "
+            "played to their end, and what it learned from those cannot be checked.",
+        )
+    changes = evidence.tape.rows(
+        "changes", verdict.first_wrong["episode"] - 1, verdict.first_wrong["episode"]
+    )
+    return (
+        replace(verdict, notes=[*verdict.notes, _MAY_MEASURE]) if changes.start == changes.stop else verdict
+    )
