@@ -39,6 +39,7 @@ def plot(
     at: int | float | str | None = None,
     exact: bool = False,
     dark: bool = False,
+    caption: str | None = None,
     rules: str | None = None,
     gamma: float | str | None = None,
     layout: str | None = None,
@@ -51,9 +52,10 @@ def plot(
     from mcviz.notebook.drawable import figure_of
     from mcviz.notebook.picture import Picture
 
-    return Picture(
-        figure_of(subject, view, at=at, exact=exact, rules=rules, gamma=gamma, layout=layout), dark
+    figure = figure_of(
+        subject, view, at=at, exact=exact, caption=caption, rules=rules, gamma=gamma, layout=layout
     )
+    return Picture(figure, dark)
 
 
 def __getattr__(name: str) -> object:

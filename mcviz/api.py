@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import nullcontext
@@ -165,7 +166,9 @@ def watch(
     assignment = assignment_from(stand_in if method is None else method, USUAL_EPISODES, **options)
     # The seed tells this recording from any other. Drawing it must not disturb their generators.
     assignment = replace(assignment, setup=replace(assignment.setup, seed=secrets.randbits(63)))
-    return WatchedEnv(env, table, Brief(assignment, is_named=method is not None), bool(window))
+    return WatchedEnv(
+        env, table, Brief(assignment, is_named=method is not None), bool(window), sys._getframe(1)
+    )
 
 
 def assignment_from(method: object, episodes: Count, **options: object) -> Assignment:

@@ -19,11 +19,12 @@ def plot(
         str | None, typer.Option(metavar="N", help="Draw a run as it was after N episodes.")
     ] = None,
     exact: Annotated[bool, typer.Option("--exact", help="Lay the exact values over v and q.")] = False,
+    caption: Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the usual one.")] = None,
     dark: Dark = False,
     layout: Layout = None,
     **options: str | None,
 ) -> None:
     """Draw a run or a table as the window would. Needs no display."""
     require_outputs((out, picture_kind(out)), inputs=[file])
-    figure = figure_of(file, view, at=at, exact=exact, layout=layout, **options)
+    figure = figure_of(file, view, at=at, exact=exact, caption=caption, layout=layout, **options)
     picture_writer(out, dark)(figure)

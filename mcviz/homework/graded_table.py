@@ -40,7 +40,7 @@ class GradedTable(Subject):
 
     @property
     def caption(self) -> str:
-        return f"{self.name}, {self.report.rules} rules."
+        return f"{self.name}, under {self.task.rule_sets[self.report.rules]} rules."
 
     @property
     def invitation(self) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from mcviz import api
 from mcviz.common.counts import parse_count
 from mcviz.common.errors import InputError
+from mcviz.common.files import printable
 from mcviz.common.plots import Figure
 from mcviz.homework.graded_table import GradedTable
 from mcviz.homework.report import Report
@@ -15,6 +16,7 @@ from mcviz.runs.comparison import Comparison
 from mcviz.runs.run import Run
 from mcviz.runs.solved import TitledSolution
 from mcviz.runs.storage.runfile import is_run_file
+from mcviz.runs.targets import target_name
 from mcviz.tasks.base import Task
 from mcviz.tasks.views import Board, MapMode, SurfaceMode, View
 from mcviz.teaching.figures.compared import policies_figure, race_figure
@@ -22,6 +24,7 @@ from mcviz.teaching.figures.curves import curves_figure
 from mcviz.teaching.learning_run import LearningRun
 from mcviz.teaching.own_loop import run_as_subject
 
+Result = Run | Report | TitledSolution | Comparison
 _SURFACES = {"v": SurfaceMode.V, "q": SurfaceMode.ALL}
 _MAPS = {"policy": MapMode.POLICY, "error": MapMode.ERROR, "visits": MapMode.VISITS}
 VIEWS = (*_SURFACES, *_MAPS, "curves")
@@ -33,6 +36,7 @@ def figure_of(
     *,
     at: api.Count | None = None,
     exact: bool = False,
+    caption: str | None = None,
     rules: str | None = None,
     gamma: float | str | None = None,
     layout: str | None = None,
@@ -40,7 +44,11 @@ def figure_of(
     """The last three are those of ``check``, for a table."""
     if not isinstance(view, str) or view.lower() not in VIEWS:
         raise InputError(f"view must be one of {', '.join(VIEWS)}; not {view!r:.80}.")
-    view, subject = view.lower(), as_result(subject, rules, gamma, layout)
+    figure = _figure(as_result(subject, rules, gamma, layout), view.lower(), at, exact)
+    return figure if caption is None else replace(figure, caption=printable(str(caption)))
+
+
+def _figure(subject: Result, view: str, at: api.Count | None, exact: bool) -> Figure:
     if at is not None and not isinstance(subject, Run):
         raise InputError("at is a number of episodes, and applies only to a run.")
     if isinstance(subject, Comparison):
@@ -52,25 +60,29 @@ def figure_of(
     shown = GradedTable(subject) if isinstance(subject, Report) else moment_of(subject, at)
     if view == "curves" and isinstance(shown, LearningRun):
         return curves_figure(shown)
-    caption = shown.caption
-    if (
-        isinstance(subject, Report)
-        and subject.best_fit
-        and (view == "error" or (exact and view in _SURFACES))
-    ):
-        caption += f" The exact values are those of {subject.best_fit.name}, which fits it best."
+    shows_exact = view == "error" or (view == "policy" and shown.controls) or (exact and view in _SURFACES)
+    caption = with_standard(shown, of_policy=view == "policy") if shows_exact else shown.caption
     return _pictured(shown.task, shown.board, caption, view, exact)
 
 
-def as_result(
-    subject: object, rules: str | None, gamma: float | str | None, layout: str | None
-) -> Run | Report | TitledSolution | Comparison:
+def with_standard(shown: GradedTable | LearningRun, of_policy: bool) -> str:
+    """Its caption, and what "exact" means in its picture."""
+    if isinstance(shown, LearningRun):
+        standard = target_name(shown.setup)
+    elif shown.report.best_fit and not (of_policy and shown.controls):
+        standard = f"{shown.report.best_fit.name}, which fits it best"
+    else:
+        standard = "the optimal policy"
+    return f"{shown.caption} Exact is {standard}."
+
+
+def as_result(subject: object, rules: str | None, gamma: float | str | None, layout: str | None) -> Result:
     """A file is opened, a watched environment gives its recording, and a table is graded by those options."""
     if isinstance(subject, str | os.PathLike) and is_run_file(subject):
         subject = api.load(subject)
     elif isinstance(getattr(type(subject), "run", None), property):
         subject = getattr(subject, "run")  # noqa: B009 (naming its class would load Gymnasium)
-    if isinstance(subject, Run | Report | TitledSolution | Comparison):
+    if isinstance(subject, Result):
         return subject
     return api.check(subject, rules, gamma, layout)
 

@@ -6,7 +6,7 @@ from mcviz.common.plots import Figure
 from mcviz.common.wording import paid
 from mcviz.homework.graded_table import GradedTable
 from mcviz.homework.report import Report
-from mcviz.notebook.drawable import as_result, moment_of, solution_board
+from mcviz.notebook.drawable import as_result, moment_of, solution_board, with_standard
 from mcviz.notebook.markup import BAD, GOOD, NEUTRAL, callout, heading, image, lines, page, prose, table
 from mcviz.runs.comparison import Comparison
 from mcviz.runs.recorded.verdict import Verdict
@@ -45,10 +45,9 @@ def page_of(result: object) -> str:
 
 def _run_page(run: Run) -> str:
     subject = moment_of(run)
+    picture = replace(run_overview(subject, View()), caption=with_standard(subject, of_policy=True))
     verdict = [] if subject.judgement is None else _verdict_parts(subject.judgement)
-    return page(
-        run.setup.describe(), *verdict, table([], run_facts(run)), image(run_overview(subject, View()))
-    )
+    return page(run.setup.describe(), *verdict, table([], run_facts(run)), image(picture))
 
 
 def _verdict_parts(verdict: Verdict) -> list[str]:
@@ -69,7 +68,8 @@ def _report_page(report: Report) -> str:
     parts = [callout("", report.verdict, BAD if has_bug else NEUTRAL), table([], list(report.facts.items()))]
     for finding in report.findings:
         parts += [heading(finding.title), prose(finding.evidence)]
-    parts.append(image(overview_figure(subject.task, subject.board, View(), subject.caption)))
+    caption = with_standard(subject, of_policy=True) if subject.controls else subject.caption
+    parts.append(image(overview_figure(subject.task, subject.board, View(), caption)))
     if report.wrong_cells:
         parts += [
             heading("The costliest cells"),

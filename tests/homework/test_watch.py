@@ -144,6 +144,35 @@ def test_hands_that_measure_the_policy_are_passed_over():
     assert learner.env.run.replay(2000).as_json()["check"] == "idle"
 
 
+@pytest.mark.parametrize("hands", [1, 3])
+def test_so_is_a_trial_hand_before_the_loop(hands):
+    learner = Learner()
+    learner.play(hands, learns=False)
+    learner.play(600)
+    assert learner.env.verdict.passed
+
+
+def test_an_unknown_mistake_is_not_blamed_on_a_right_update():
+    learner = Learner()
+    learner.play(900, step=lambda *_: 1 / len(learner.hands))
+    assert learner.env.verdict.first_wrong["episode"] == 2
+    learner = Learner()
+    learner.play(900, step=lambda *pair: 0.05 if pair == learner.hands[-1][2][-1] else random.random())
+    assert "α = 0.05" in learner.env.verdict.notes[0]
+    assert len(learner.hands[learner.env.verdict.first_wrong["episode"] - 1][2]) > 1
+
+
+def test_a_table_of_integers_and_a_seed_for_every_hand_are_named():
+    learner = Learner(np.zeros((32, 11, 2, 2), int))
+    learner.play(3000)
+    assert learner.env.verdict.findings == ["whole-numbers-only"]
+    env = mcviz.watch(blackjack(), {}, "prediction", window=False)
+    for _ in range(200):
+        env.reset(seed=42)
+        env.step(0)
+    assert env.verdict.findings == ["same-cards"]
+
+
 def test_a_hand_that_is_skipped_among_the_others_is_wrong():
     learner = Learner()
     learner.play(1000)
@@ -204,6 +233,23 @@ def new_step_size():
     return learner.env
 
 
+def stops_learning():
+    learner = Learner()
+    learner.play(500)
+    learner.play(2000, learns=False)
+    return learner.env
+
+
+def new_table():
+    V = {}
+    env = mcviz.watch(blackjack(), V, "prediction", window=False)
+    for _ in range(300):
+        env.reset()
+        env.step(0)
+    V = {}
+    return env
+
+
 def words_for_keys():
     class Table(dict):
         def __getitem__(self, state):
@@ -223,6 +269,8 @@ def words_for_keys():
         (lambda: watched(Program("on-policy"), 300, named=False), "those of the optimal policy"),
         (lambda: watched(Program("on-policy", arithmetic="hidden"), 900), "not updated after each hand"),
         (lambda: watched(Program("on-policy", arithmetic="hidden", table="array"), 900), "not updated after"),
+        (stops_learning, "learned nothing from most"),
+        (new_table, "a new table in V"),
         (warm_start, "had already learned"),
         (new_step_size, "changes at hand 4,501"),
         (words_for_keys, "keys are not numbers"),

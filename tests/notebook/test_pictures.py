@@ -77,6 +77,8 @@ def test_a_table_gives_the_four_q_surfaces(run, tmp_path):
     text = svg_text(drawn, tmp_path)
     assert all(f"Q({action}), {ace}usable ace" in text for action in ("stick", "hit") for ace in ("", "no "))
     assert "fits it best" in text
+    assert "Exact is the best ε-soft policy (ε = 0.1)" in svg_text(mcviz.plot(run), tmp_path)
+    assert "Figure 2 <mine>" in svg_text(mcviz.plot(table, caption="Figure 2 <mine>"), tmp_path)
 
 
 def test_a_run_can_be_drawn_as_it_was(run):

@@ -35,7 +35,9 @@ class Keeper(QObject):
         earlier, draft = self._worth_keeping(), self._finished_draft()
         self.draft, self._drafted = None, history
         self._expendable = history if expendable else None
-        if earlier:
+        if earlier and self._model.run.loop_is_busy:
+            self.aside = earlier  # It is still growing, so it is shelved only on quitting.
+        elif earlier:
             self.unshelved.append(earlier)
             # Each write has a job of its own, since a later one must not silence an earlier one's failure.
             Job(self._model).start(

@@ -18,7 +18,7 @@ from mcviz.runs.recorded.own_setup import OwnSetup
 from mcviz.runs.recorded.verdict import Verdict
 from mcviz.tasks.views import View
 
-_NOT_YET_CHECKED = Marking(Verdict(None, "Its first hands are about to be checked."))
+_NOT_YET_CHECKED = Marking(Verdict(None, "Checking its first hands…"))
 
 
 class Onlooker(QObject):

@@ -16,6 +16,11 @@ from mcviz.tasks.blackjack.states import HIT, INDEX, STATES, State
 
 Observation = tuple[int, int, int]
 _MOST_USES_OF_A_SEED = 20
+SAME_CARDS = Fault("same-cards", "Give a seed to the first reset only.")
+
+
+def same_seed(seed: int) -> str:
+    return f"It resets with the seed {seed} again and again, and so is always dealt the same cards"
 
 
 class Halt(BaseException):
@@ -132,10 +137,7 @@ class RecordedBlackjack(BlackjackEnv):
     def _count_seed(self, seed: int) -> None:
         self._seeds[seed] += 1
         if self._seeds[seed] > _MOST_USES_OF_A_SEED:
-            self._stop(
-                f"It resets with the seed {seed} again and again, and so is always dealt the same cards",
-                Fault("same-cards", "Give a seed to the first reset only."),
-            )
+            self._stop(same_seed(seed), SAME_CARDS)
 
     def _stop(self, what: str, fault: Fault | None = None) -> None:
         self.halted = self.halted or Halt(what, fault)

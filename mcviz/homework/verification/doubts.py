@@ -1,6 +1,6 @@
 """The cases in which what can be observed does not settle the matter. Each gives the reason."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import chain, pairwise
 from math import isfinite, isnan
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from mcviz.common.wording import plain
 from mcviz.homework.audit.explaining.inference import Inquiry
-from mcviz.homework.audit.explaining.outset import starts_vary
+from mcviz.homework.audit.explaining.outset import last_steps, starts_vary
 from mcviz.homework.audit.retracing.shadow import Shadow, Tally
 from mcviz.homework.audit.transcript import Transcript
 from mcviz.homework.harness.returned import Candidate
@@ -78,18 +78,11 @@ def _rounded_to(transcript: Transcript, tally: Tally) -> int | None:
 
 
 def _step_shrinks_oddly(transcript: Transcript) -> bool:
-    """That is, not as 1/N. It is seen in each hand's last update, whose target is just the reward."""
-    seen = dict(transcript.opening)
-    visits, steps_by_place, is_one_over_n = Counter[tuple[int, int]](), defaultdict(list), True
-    for hand in transcript.hands:
-        visits.update(map(transcript.place_of, hand.turns))
-        last = hand.turns[-1]
-        place = transcript.place_of(last)
-        if place in hand.then and abs(error := last.reward - seen.get(place, last.reward)) > 0.1:
-            step = (hand.then[place] - seen[place]) / error
-            steps_by_place[place].append(round(step, 5))
-            is_one_over_n &= abs(step - 1 / visits[place]) < 1e-4
-        seen |= hand.then
+    """That is, not as 1/N."""
+    steps_by_place, is_one_over_n = defaultdict(list), True
+    for place, visit, step in last_steps(transcript):
+        steps_by_place[place].append(round(step, 5))
+        is_one_over_n &= abs(step - 1 / visit) < 1e-4
     if is_one_over_n:
         return False
     steps = set(chain(*steps_by_place.values()))

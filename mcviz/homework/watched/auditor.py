@@ -1,61 +1,37 @@
-"""Keeping a verdict on a recording up to date as it grows."""
+"""From the evidence on a loop so far, its set-up and its marking."""
 
-from collections.abc import Callable
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from dataclasses import replace
+from math import inf
 
-import numpy as np
-
-from mcviz.homework.audit.actions.exploration import LONG_RUN
-from mcviz.homework.audit.assignment import USUAL_EPISODES
-from mcviz.homework.watched.conclusions import hedged, why_unjudged, with_right_updates
+from mcviz.homework.watched.conclusions import hedged, verdict_at_sight
 from mcviz.homework.watched.evidence import Brief, Evidence
-from mcviz.homework.watched.excerpts import sampled_choices, transcript_of
 from mcviz.homework.watched.hand_by_hand import Checker
-from mcviz.homework.watched.opinion import EPSILON_UNSETTLED, Case, Opinion, first_opinion, later_opinion
+from mcviz.homework.watched.inspection import Inspection
+from mcviz.homework.watched.opinion import LAGS
 from mcviz.homework.watched.standard import reading_of, setup_for
 from mcviz.homework.watched.stillness import Movement, Stillness
 from mcviz.runs.recorded.marking import Marking
 from mcviz.runs.recorded.own_setup import OwnSetup
-from mcviz.runs.recorded.verdict import Verdict
+from mcviz.runs.recorded.verdict import UNEXPLAINED, Verdict
 
-Result = TypeVar("Result")
-
-_HANDS_THAT_SHOW_A_CAUSE = 2000
-
-
-@dataclass
-class _Judged:
-    case: Case
-    opinion: Opinion
-
-    def is_outgrown(self, numbers: list[int], is_final: bool) -> bool:
-        """Judging is slow, so it is done again only with twice the hands, or with all that it will get."""
-        hands = self.case.transcript.hands
-        has_grown = len(numbers) > len(hands) and (is_final or len(numbers) >= 2 * len(hands))
-        return has_grown or numbers[0] != hands[0].number
+_LONG_RIGHT = 100
+"""Hands."""
 
 
 class Auditor:
-    """The first hands are judged as by ``verify``. That gives an account, by which all hands are checked."""
+    """It remembers its work, so each review costs only what is new."""
 
     def __init__(self, brief: Brief, executor: Executor | None = None) -> None:
         """With an ``executor``, the slow Python runs there."""
         self._brief, self._executor, self._movement = brief, executor, Movement()
-        self._first: _Judged | None = None
-        self._later: _Judged | None = None
-        """The hands from the first wrong one, if the first few thousand were right."""
-        self._checker: Checker | None = None
+        self._usual, self._after_a_trial = Inspection(brief, executor), Inspection(brief, executor)
 
     def review(self, evidence: Evidence) -> tuple[OwnSetup, Marking]:
         brief, stillness = self._brief, self._movement.stillness(evidence.tape)
-        if reason := why_unjudged(brief, evidence, stillness):
-            return setup_for(brief, evidence, None), Marking(Verdict(None, reason))
-        if stillness.still.all():  # A table that never changes is not resting. But it may yet begin.
-            verdict, checker = Auditor(brief, self._executor)._judge(evidence, stillness.without_rests())
-        else:
-            verdict, checker = self._judge(evidence, stillness)
+        if (verdict := verdict_at_sight(brief, evidence, stillness)) is not None:
+            return setup_for(brief, evidence, None), Marking(verdict)
+        verdict, checker = self._inspect(evidence, stillness)
         verdict = hedged(verdict, evidence)
         verdict = replace(verdict, notes=[*reading_of(brief, evidence).notes, *verdict.notes])
         if checker is None or (checker.first_wrong and verdict.passed is None):
@@ -63,81 +39,19 @@ class Auditor:
         marking = Marking(verdict, checker.grades, checker.workings, bool(checker.account.lowest_sum))
         return setup_for(brief, evidence, checker.account), marking
 
-    def _judge(self, evidence: Evidence, stillness: Stillness) -> tuple[Verdict, Checker | None]:
-        # The last hand is left to the checker, since its update may have been cut short.
-        usable = evidence.tape.episodes - 1 if evidence.is_over else stillness.settled
-        numbers = _hands_from(1, usable, USUAL_EPISODES, stillness)
-        checker = self._check(evidence, stillness, numbers, is_final=evidence.is_over)
-        if checker and checker.first_wrong:  # The few hands that were judged may not have shown γ or α.
-            checker = self._check(evidence, stillness, numbers, is_final=self._is_past_the_first(checker))
-        assert self._first
-        opinion = self._first.opinion
-        if not (checker and opinion.table_is_right):
-            return opinion.verdict, checker
-        if checker.first_wrong:
-            later = self._judge_later(evidence, stillness, checker)
-            if not later.table_is_right:
-                return later.verdict, checker
-            self._adopt(_Judged(self._first.case, later), evidence)
-            return self._judge(evidence, stillness)
-        learned = checker.done - checker.idle
-        if opinion.verdict.summary == EPSILON_UNSETTLED and evidence.is_over and learned >= LONG_RUN:
-            sample = list(sampled_choices(evidence.tape, stillness.still))
-            opinion = self._run(first_opinion, self._first.case, sample)
-            if opinion.verdict.passed:
-                self._first.opinion = opinion
-        return with_right_updates(self._brief, evidence, opinion.verdict, checker), checker
-
-    def _check(
-        self, evidence: Evidence, stillness: Stillness, numbers: list[int], is_final: bool
-    ) -> Checker | None:
-        """As far as the hands can be judged by now. None if no account of their program is known."""
-        if not self._first or self._first.is_outgrown(numbers, is_final or len(numbers) == USUAL_EPISODES):
-            case = self._case_of(evidence, stillness, numbers)
-            self._adopt(_Judged(case, self._run(first_opinion, case)), evidence)
-        if (checker := self._checker) is not None:
-            checker.advance(evidence.tape, stillness, stillness.settled)
-            if evidence.is_over:
-                checker = checker.twin()
-                checker.advance(evidence.tape, stillness, evidence.tape.episodes)
-        return checker
-
-    def _is_past_the_first(self, checker: Checker) -> bool:
-        assert self._first
-        return (checker.first_wrong or 0) > self._first.case.transcript.hands[-1].number
-
-    def _adopt(self, first: _Judged, evidence: Evidence) -> None:
-        (assignment, transcript, _), account = first.case, first.opinion.account
-        self._first = first
-        self._checker = Checker(assignment, account, transcript, evidence.tape) if account else None
-
-    def _judge_later(self, evidence: Evidence, stillness: Stillness, checker: Checker) -> Opinion:
-        assert self._first
-        assert checker.first_wrong
-        numbers = _hands_from(checker.first_wrong, checker.done, _HANDS_THAT_SHOW_A_CAUSE, stillness)
-        is_final = evidence.is_over or len(numbers) == _HANDS_THAT_SHOW_A_CAUSE
-        # Another account is tried only once, or two could take turns for ever.
-        may_revise = not (self._later and self._later.opinion.table_is_right)
-        if not (self._later and may_revise) or self._later.is_outgrown(numbers, is_final):
-            case, first = self._case_of(evidence, stillness, numbers), self._first.case
-            transcript = replace(
-                case.transcript, tallies=checker.tallies, precision=first.transcript.precision
+    def _inspect(self, evidence: Evidence, stillness: Stillness) -> tuple[Verdict, Checker | None]:
+        if stillness.still.all():  # A table that never changes is not resting. But it may yet begin.
+            return Inspection(self._brief, self._executor).judge(evidence, stillness.without_rests())
+        verdict, checker = self._usual.judge(evidence, stillness)
+        is_explained = bool(set(verdict.findings) - {UNEXPLAINED, "nothing-learned"})
+        if stillness.is_sporadic and not is_explained:
+            return Verdict(None, LAGS), None
+        if stillness.lead and not is_explained and (checker is None or checker.first_wrong):
+            # People try a hand or two before their loop begins.
+            other, other_checker = self._after_a_trial.judge(evidence, stillness.with_first_rest())
+            is_long_right = (
+                other_checker and (other_checker.first_wrong or inf) > stillness.lead + _LONG_RIGHT
             )
-            case = case._replace(transcript=transcript)
-            opinion = self._run(later_opinion, case, checker.account, first if may_revise else None)
-            self._later = _Judged(case, opinion)
-        return self._later.opinion
-
-    def _case_of(self, evidence: Evidence, stillness: Stillness, numbers: list[int]) -> Case:
-        reading = reading_of(self._brief, evidence)
-        transcript = transcript_of(evidence.tape, numbers, reading.indexing.columns, stillness.still)
-        return Case(self._brief.assignment, transcript, reading)
-
-    def _run(self, work: Callable[..., Result], *arguments: object) -> Result:
-        return self._executor.submit(work, *arguments).result() if self._executor else work(*arguments)
-
-
-def _hands_from(first: int, last: int, most: int, stillness: Stillness) -> list[int]:
-    """The numbers of those that may have been learned from."""
-    numbers: list[int] = (first + np.flatnonzero(~stillness.skipped[first - 1 : last])[:most]).tolist()
-    return numbers
+            if is_long_right or set(other.findings) - {UNEXPLAINED}:
+                return other, other_checker
+        return verdict, checker

@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from mcviz.homework.audit.assignment import FEWEST_EPISODES, USUAL_EPISODES
+from mcviz.homework.harness.recorded_env import SAME_CARDS, same_seed
 from mcviz.homework.watched.evidence import Brief, Evidence
 from mcviz.homework.watched.hand_by_hand import Checker
-from mcviz.homework.watched.opinion import EPSILON_UNSETTLED, LAGS
+from mcviz.homework.watched.opinion import EPSILON_UNSETTLED
 from mcviz.homework.watched.standard import setup_for
 from mcviz.homework.watched.stillness import SHORTEST_REST, Stillness
-from mcviz.runs.recorded.verdict import UNEXPLAINED, Verdict
+from mcviz.runs.recorded.verdict import UNEXPLAINED, Verdict, failure
 from mcviz.runs.targets import target_name
 
-_FEWEST_TO_JUDGE = 30
+_FEWEST_TO_JUDGE = 10
 _OTHER_TABLE = (
     "If your loop learns in another table, or fills this one only later, give watch that other one."
 )
@@ -21,8 +22,16 @@ _MAY_MEASURE = (
 )
 
 
-def why_unjudged(brief: Brief, evidence: Evidence, stillness: Stillness) -> str | None:
-    hands = evidence.tape.episodes
+def verdict_at_sight(brief: Brief, evidence: Evidence, stillness: Stillness) -> Verdict | None:
+    """Where there is nothing to inspect."""
+    if brief.is_named and evidence.repeated_seed is not None:
+        return failure(SAME_CARDS, f"{same_seed(evidence.repeated_seed)}.")
+    reason = _why_unjudged(brief, evidence, stillness)
+    return Verdict(None, reason) if reason else None
+
+
+def _why_unjudged(brief: Brief, evidence: Evidence, stillness: Stillness) -> str | None:
+    hands, never_changes = evidence.tape.episodes, stillness.still.all()
     if not hands:
         return "No hand has been played to its end in the environment that watch returned."
     if not brief.is_named:
@@ -30,11 +39,20 @@ def why_unjudged(brief: Brief, evidence: Evidence, stillness: Stillness) -> str 
         return f"No method was named, so nothing is checked. The exact values are those of {target}."
     if evidence.obstacle:
         return evidence.obstacle
-    if hands < _FEWEST_TO_JUDGE or (hands < FEWEST_EPISODES and stillness.still.all()):
-        return f"Too few hands have been played to judge: it takes {FEWEST_EPISODES}."
+    if hands < _FEWEST_TO_JUDGE or (never_changes and hands < FEWEST_EPISODES):
+        return "Too few hands have been played to judge."
+    if never_changes and evidence.replaced:
+        return _replaced(evidence)
     if not evidence.is_over and stillness.settled < _FEWEST_TO_JUDGE - 1:
         return "The table has hardly changed yet, so there is no update to check."
-    return LAGS if hands >= FEWEST_EPISODES and stillness.is_sporadic else None
+    return None
+
+
+def _replaced(evidence: Evidence) -> str:
+    return (
+        f"Your code has put a new table in {evidence.replaced}, and what it learns there is not seen. "
+        "Update the table that watch was given, in place."
+    )
 
 
 def with_right_updates(brief: Brief, evidence: Evidence, actions: Verdict, checker: Checker) -> Verdict:
@@ -49,6 +67,14 @@ def with_right_updates(brief: Brief, evidence: Evidence, actions: Verdict, check
     actions = replace(actions, notes=notes)
     if actions.summary == EPSILON_UNSETTLED and not evidence.is_over:
         return replace(actions, summary="The updates are right so far. Its exploring is judged at the end.")
+    if actions.passed is not False and checker.idle and evidence.replaced:
+        return Verdict(None, _replaced(evidence))
+    if actions.passed and checker.idle > learned:
+        summary = (
+            f"The updates are right in {learned:,} hands, but it learned nothing from most. If those only "
+            "measure the policy, play them in another environment."
+        )
+        return replace(actions, passed=None, summary=summary)
     if not actions.passed:
         return actions
     which = f" in the first {USUAL_EPISODES:,}" if learned > USUAL_EPISODES else ""

@@ -30,3 +30,6 @@ class Evidence(NamedTuple):
     """Hands that were begun, and not played to their end."""
     is_over: bool = False
     """Whether the loop seems to have ended. The last hand's update has then been looked for."""
+    repeated_seed: int | None = None
+    replaced: str = ""
+    """The variable that held the table, if it now holds something else."""

@@ -24,6 +24,7 @@ Entry = tuple[Moves, Sequence[int], Changes]
 
 _WHOLE_LOOK_EVERY = 10 * WHOLE_LOOK_EVERY
 _HANDS_THAT_SHOW_AN_INDEXING = 200
+_MOST_USES_IN_A_ROW = 100
 _UNREADABLE = (
     "mcviz cannot read the table that watch was given. Give it Q[state][action] (or in prediction, "
     "V[state]), as a dict or an array indexed by the observation."
@@ -38,7 +39,9 @@ class Logbook:
     """Their loop writes in it. Any thread may ask it for the evidence so far."""
 
     def __init__(self, table: object, brief: Brief) -> None:
-        self.left_out = 0
+        self.left_out, self.replaced = 0, ""
+        self._repeated_seed: int | None = None
+        self._seeds: deque[int] = deque(maxlen=_MOST_USES_IN_A_ROW)
         self._table, self._brief, self._hands = table, brief, 0
         self._peephole: Peephole | None = None
         self._obstacle, self._is_over = "", False
@@ -48,6 +51,11 @@ class Logbook:
         self._played: list[PlayedHand] = []
         self._entries: deque[Entry] = deque()
         self._spool, self._packing = Spool(), threading.Lock()
+
+    def note_seed(self, seed: int) -> None:
+        self._seeds.append(seed)
+        if self._seeds.count(seed) == _MOST_USES_IN_A_ROW:
+            self._repeated_seed = seed
 
     def end_hand(self, moves: Moves, cards: Sequence[int]) -> None:
         self._last_hand = moves, cards
@@ -77,7 +85,15 @@ class Logbook:
             if entries := [self._entries.popleft() for _ in range(len(self._entries))]:
                 self._spool.extend(_packed(entries, self._spool.tape))
             reading = self._peephole.reading if self._peephole else None
-            return Evidence(self._spool.tape, reading, self._obstacle, self.left_out, is_over)
+            return Evidence(
+                self._spool.tape,
+                reading,
+                self._obstacle,
+                self.left_out,
+                is_over,
+                self._repeated_seed,
+                self.replaced,
+            )
 
     def _look_at_all(self, hand: tuple[Moves, Sequence[int]] | None) -> None:
         if self._hands == MOST_RECORDED:

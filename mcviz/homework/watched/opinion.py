@@ -8,7 +8,7 @@ import numpy as np
 from mcviz.homework.audit.actions.exploration import LONG_RUN, UNSETTLED, Detours
 from mcviz.homework.audit.actions.fixed_play import stray_from_policy
 from mcviz.homework.audit.actions.greedy_play import free_choices
-from mcviz.homework.audit.assignment import FEWEST_EPISODES, Assignment
+from mcviz.homework.audit.assignment import FEWEST_EPISODES, USUAL_EPISODES, Assignment
 from mcviz.homework.audit.explaining.causes import find_culprit, look_alike
 from mcviz.homework.audit.explaining.inference import Inquiry
 from mcviz.homework.audit.retracing.account import Account
@@ -26,8 +26,8 @@ from mcviz.runs.targets import target_of
 from mcviz.tasks.blackjack.states import HIT, STICK
 
 LAGS = (
-    "The table is not updated after each hand, so single updates cannot be checked. mcviz.verify can judge "
-    "a table that is filled in later."
+    "The table is not updated after each hand, so single updates cannot be checked. Either it skips most "
+    "hands by mistake, or it is filled in later. mcviz.verify can tell which."
 )
 _HAD_LEARNED = (
     "The table had already learned when watching began, so the counts behind it are unknown. Watch it from "
@@ -107,7 +107,10 @@ def _on_right_table(case: Case, right: Shadow, sample: list[Choice] | None) -> O
         )
     else:
         actions = _conduct(right, sample)
-    notes = [*inferred(case.assignment, right.account), *actions.notes]
+    scope = (
+        f"From the first {USUAL_EPISODES:,} hands. " if len(case.transcript.hands) == USUAL_EPISODES else ""
+    )
+    notes = [*inferred(case.assignment, right.account), *(scope + note for note in actions.notes)]
     return Opinion(replace(actions, notes=notes), right.account, table_is_right=True)
 
 

@@ -28,10 +28,15 @@ class Stillness(NamedTuple):
     """Later hands may yet turn out to begin a rest, or to have changed the table."""
     is_sporadic: bool
     """Whether it changes only a few hands at a time, between rests."""
+    lead: int
+    """The hands before its first change."""
+
+    def with_first_rest(self) -> "Stillness":
+        return self._replace(still=self.still | (np.arange(len(self.still)) < self.lead))
 
     def without_rests(self) -> "Stillness":
         never = np.zeros_like(self.still)
-        return Stillness(never, never, len(never) - 1, False)
+        return Stillness(never, never, len(never) - 1, False, 0)
 
 
 class Movement:
@@ -55,7 +60,8 @@ class Movement:
         # More may yet be seen of the last hand, so the stretch before it is not settled either.
         ending = edges[edges[:, 1] >= tape.episodes - 1]
         settled = int(ending[:, 0].min(initial=max(tape.episodes - 1, 0)))
-        return Stillness(still, skipped, settled, bool(0 < (~still).sum() < _SHORTEST_SPELL * is_rest.sum()))
+        is_sporadic = bool(0 < (~still).sum() < _SHORTEST_SPELL * is_rest.sum()) and still.sum() > 100
+        return Stillness(still, skipped, settled, bool(is_sporadic), int(moved.argmax()) if len(moved) else 0)
 
 
 def stretches_in(flags: Bools, first: int) -> list[list[int]]:

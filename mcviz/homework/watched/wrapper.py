@@ -1,6 +1,7 @@
 """The Gymnasium wrapper that ``mcviz.watch`` gives."""
 
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import gymnasium
@@ -26,10 +27,12 @@ Env = gymnasium.Env[Any, Any]
 class WatchedEnv(Displayed, gymnasium.Wrapper[Any, Any, Any, Any]):
     """It hands on just what the environment gives, draws no random number, and only reads the table."""
 
-    def __init__(self, env: Env, table: object, brief: Brief, window: bool) -> None:
+    def __init__(self, env: Env, table: object, brief: Brief, window: bool, caller: FrameType) -> None:
         super().__init__(env)
         self._game = blackjack_in(env)
         self._logbook, self._auditor = Logbook(table, brief), Auditor(brief)
+        self._table, self._caller = table, caller
+        self._names = [name for name, value in caller.f_locals.items() if value is table]
         self._moves: Moves = []
         self._state: int | None = None
         self._dealt: list[int] | None = None
@@ -39,6 +42,8 @@ class WatchedEnv(Displayed, gymnasium.Wrapper[Any, Any, Any, Any]):
         if self._moves:
             self._leave_out()
         result = self.env.reset(seed=seed, options=options)
+        if seed is not None:
+            self._logbook.note_seed(seed)
         self._state, self._dealt = INDEX.get(result[0]), [*self._game.player, *self._game.dealer]
         return result
 
@@ -93,6 +98,9 @@ class WatchedEnv(Displayed, gymnasium.Wrapper[Any, Any, Any, Any]):
         return self._logbook.evidence()
 
     def _end_loop(self) -> None:
+        variables = self._caller.f_locals
+        if self._names and all(variables.get(name, self._table) is not self._table for name in self._names):
+            self._logbook.replaced = self._names[0]
         self._logbook.end_loop(in_mid_hand=bool(self._moves))
 
     def _leave_out(self) -> None:

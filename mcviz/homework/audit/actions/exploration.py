@@ -89,7 +89,7 @@ def judge_given_epsilon(choices: list[Choice], epsilon: float, decay_rate: float
         if odds_against(detours.taken[half], chances[half]) > BEYOND_DOUBT:
             return _other_epsilon(detours.taken[half], where, epsilon)
     if odds_of_more(detours.early, chances[: len(detours.early)]) > BEYOND_DOUBT:
-        return _other_epsilon(detours.early, "in the first third of the run", epsilon)
+        return _other_epsilon(detours.early, "in the first third of the hands", epsilon)
     if epsilon and (odds_against(detours.taken, chances) > _SUSPICIOUS or chances.sum() < 20):
         if (more := rerun(LONG_RUN)) is None:
             return UNSETTLED
@@ -114,7 +114,9 @@ def judge_any_epsilon(choices: list[Choice], rerun: Rerun) -> Verdict:
     note = f"Inferred: ε is {measured} on average, since it took the worse action in {detours}."
     if abs(detours.fall) > 4:
         early, late = _epsilon(detours.early), _epsilon(detours.late)
-        note = f"Inferred: ε is about {early:.2g} in the first third of the run, and {late:.2g} in the last."
+        note = (
+            f"Inferred: ε is about {early:.2g} in the first third of the hands, and {late:.2g} in the last."
+        )
     if _epsilon(detours.late) > 0.44 and detours.fall < 6:
         if (more := rerun(LONG_RUN)) is None:
             return UNSETTLED

@@ -4,12 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import product
-from math import isnan, nan
+from math import inf, isnan, nan
 
 from mcviz.engine.agent import PLAIN_AVERAGE
 from mcviz.homework.audit.assignment import Assignment
 from mcviz.homework.audit.explaining.newton import SMALLEST, solved
-from mcviz.homework.audit.explaining.outset import actions_below_12, possible_lowest_sums, possible_starts
+from mcviz.homework.audit.explaining.outset import (
+    actions_below_12,
+    constant_step,
+    possible_lowest_sums,
+    possible_starts,
+)
 from mcviz.homework.audit.retracing.account import Account, assigned
 from mcviz.homework.audit.retracing.shadow import Shadow, Tally
 from mcviz.homework.audit.retracing.slips import NO_SLIP, Slip
@@ -75,7 +80,19 @@ class Inquiry:
             luck = 2 * (account not in usual)  # A number that was fitted always explains a value or two.
             return max(tally.agreed_again - luck, 0), tally.agreed - luck
 
-        return max(self.accounts(), key=explained)
+        def right_until(account: Account) -> float:
+            wrong = self.follow(account).tally.wrong
+            return wrong[0].hand.number if wrong and wrong[0].hand else inf
+
+        accounts = list(self.accounts())
+        may_choose_step = "alpha" in set(self.assignment.method.options) - self.assignment.given
+        if may_choose_step and (step := constant_step(self.transcript)):
+            accounts += [replace(account, alpha=step) for account in accounts]
+        best = max(accounts, key=explained)
+        tally = self._attempt(self._excerpt, best)
+        # Where even that explains little, its numbers are luck, and would blame an update that is right.
+        is_luck = self.transcript.watched and 10 * tally.agreed < len(tally.wrong)
+        return max(accounts, key=right_until) if is_luck else best
 
     @property
     def might_be_right(self) -> bool:

@@ -1,6 +1,7 @@
-"""What a transcript shows of how its table began."""
+"""What a transcript shows of how its table began, and of its step size."""
 
 from collections import Counter
+from collections.abc import Iterator
 from math import isfinite, isnan, nan
 
 from mcviz.engine.tables import V_COLUMN
@@ -54,3 +55,23 @@ def possible_lowest_sums(transcript: Transcript) -> list[int]:
 def actions_below_12(transcript: Transcript) -> set[int]:
     turns = (turn for hand in transcript.hands for turn in hand.turns)
     return {turn.action for turn in turns if turn.state != OUTSIDE and not IN_BOOK[turn.state]}
+
+
+def last_steps(transcript: Transcript) -> Iterator[tuple[tuple[int, int], int, float]]:
+    """Each hand's last update has just the reward for its target, so it shows its place, visit and step."""
+    seen, visits = dict(transcript.opening), Counter[tuple[int, int]]()
+    for hand in transcript.hands:
+        visits.update(map(transcript.place_of, hand.turns))
+        last = hand.turns[-1]
+        place = transcript.place_of(last)
+        if place in hand.then and abs(error := last.reward - seen.get(place, last.reward)) > 0.1:
+            yield place, visits[place], (hand.then[place] - seen[place]) / error
+        seen |= hand.then
+
+
+def constant_step(transcript: Transcript) -> float | None:
+    """The step size of most of those updates, if they share one."""
+    steps = Counter(float(f"{step:.4g}") for _, _, step in last_steps(transcript))
+    return next(
+        (step for step, count in steps.most_common(1) if 2 * count > steps.total() and 0 < step < 1), None
+    )

@@ -140,7 +140,8 @@ class Shadow:
             if all(map(self._moves_a_value, ways)):
                 self.tally.idle += 1
                 return
-            ways.append(Way(self._agent, [], forks, self._fetch, self._precision))
+            if self.account.slip is NO_SLIP:  # A mistake may itself be why nothing moves.
+                ways.append(Way(self._agent, [], forks, self._fetch, self._precision))
         self._take_in(ways)
 
     def compare(self, sighting: Sighting, hand: PlayedHand | None) -> None:
