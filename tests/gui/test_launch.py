@@ -178,6 +178,6 @@ def test_show_opens_a_table_then_a_run_and_returns():
     )
     command = script(action, start, ready="windows[0].isVisible()")
     assert output_of(command) == [
-        "table, sab rules.",
+        "Your table, under the book's rules.",
         "On-policy control, ε 0.1, seed 0; after 50,000 episodes.",
     ]

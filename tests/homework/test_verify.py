@@ -386,3 +386,9 @@ def test_the_share_test_keeps_to_its_odds():
         assert np.mean([odds(row < 0.05, 0.05) > 50 for row in draws]) <= 1 / 50
     assert odds_against(draws[:8].ravel() < 0.1, 0.05) > 1e8
     assert odds_of_more(draws[:8].ravel() < 0.01, 0.05) < 1
+
+
+@pytest.mark.parametrize("method", ["td0", "sarsa"])
+def test_a_short_run_from_unseen_starting_values_is_not_accused(method):
+    program = Program(method, start="random", alpha=0.1, gamma=0.9, learns_v=method == "td0")
+    assert [mcviz.verify(program, method, 400, seed=seed).passed for seed in range(3)].count(False) == 0

@@ -73,6 +73,19 @@ def test_a_right_loop_passes_on_every_hand(program):
     assert {run.replay(k).as_json()["check"] for k in [*range(1, 40), *range(5980, 6001)]} == {"right"}
 
 
+@pytest.mark.parametrize("hands", [12, 45, 200, 400])
+def test_nor_is_it_accused_while_its_starting_values_are_unseen(hands):
+    for seed, method in enumerate(["td0", "sarsa", "exploring-starts"]):
+        program = Program(method, start="random", alpha=0.01, gamma=0.9, learns_v=method == "td0")
+        assert watched(program, hands, seed).verdict.passed is not False
+
+
+def test_a_known_mistake_is_named_within_a_few_hands():
+    assert watched(Program("on-policy", "counts-start-at-one"), 15).verdict.findings == [
+        "counts-start-at-one"
+    ]
+
+
 def test_those_styles_cover_every_method():
     assert {program.method for program in STYLES} == {*MONTE_CARLO, *TD}
 

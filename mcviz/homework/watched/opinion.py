@@ -1,6 +1,7 @@
 """Judging a few thousand recorded hands as ``verify`` would, but with no way to run their code again."""
 
 from dataclasses import replace
+from math import isnan
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,8 @@ EPSILON_UNSETTLED = (
     f"The updates are right, but its exploring cannot be judged from these hands. Give epsilon, play "
     f"{LONG_RUN:,} hands or more, or use mcviz.verify."
 )
+_TOO_EARLY = Verdict(None, "These hands are too few to tell whether its updates are right. Play more.")
+_HANDS_THAT_OUTWEIGH_A_START = 1000
 
 
 class Opinion(NamedTuple):
@@ -92,6 +95,8 @@ def later_opinion(case: Case, account: Account, first: Case | None) -> Opinion:
     if len(transcript.hands) >= FEWEST_EPISODES:  # Fewer could fit some mistake by chance.
         settled = Assignment(setup, assignment.given | {"gamma", "alpha", "sampling"})
         culprit = find_culprit(Inquiry(settled, transcript))
+    elif transcript.hands[0].number < FEWEST_EPISODES:
+        return Opinion(_TOO_EARLY)
     verdict = wrong_table(inquiry.follow(account), culprit, reading, is_first=True)
     return Opinion(replace(verdict, notes=inferred(assignment, account)), account)
 
@@ -121,13 +126,27 @@ def _stray(case: Case) -> Verdict | None:
 
 
 def _objection(case: Case, inquiry: Inquiry) -> Opinion:
+    hands = len(case.transcript.hands) + 1
+    # Starting values that were not seen take many hands to wear off.
+    is_early = (
+        hands < _HANDS_THAT_OUTWEIGH_A_START
+        and len(case.transcript.opening) < 100
+        and isnan(inquiry.starts[-1])
+    )
+    if is_early and any(map(inquiry.confirm, inquiry.accounts())):
+        return Opinion(_TOO_EARLY)
     culprit = find_culprit(inquiry)
+    if hands < FEWEST_EPISODES and (not culprit or culprit.fault.code == "nothing-learned"):
+        return Opinion(_TOO_EARLY)
     if not culprit:
         doubt = doubt_about_wrong_table(inquiry, case.reading) if learns_as_it_goes(case.transcript) else LAGS
         if doubt := doubt or _had_learned(case):
             return Opinion(Verdict(None, doubt))
+        if is_early and (inquiry.nearest.alpha or case.assignment.method.bootstraps):
+            return Opinion(_TOO_EARLY)
     account = culprit.mended if culprit else inquiry.nearest
-    return Opinion(wrong_table(inquiry.follow(account), culprit, case.reading, is_first=True), account)
+    verdict = wrong_table(inquiry.follow(account), culprit, case.reading, is_first=True)
+    return Opinion(verdict, account) if verdict.first_wrong or hands > USUAL_EPISODES else Opinion(_TOO_EARLY)
 
 
 def _had_learned(case: Case) -> str | None:

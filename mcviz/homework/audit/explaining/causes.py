@@ -29,7 +29,8 @@ def find_culprit(inquiry: Inquiry) -> Culprit | None:
         mistake = next(each for each in MISTAKES if each.code == "nothing-learned")
         mended = assigned(inquiry.assignment, inquiry.starts[0])
         return Culprit(Fault(mistake.code, mistake.cause), mended, mistake.slips[0])
-    suspects = _suspects(inquiry)
+    # Where much is unseen, a mistake can fit a table that the same program without it fits too.
+    suspects = (each for each in _suspects(inquiry) if not inquiry.confirm(each.mended))
     first = next(suspects, None)
     if first is None or not _has_odd_gamma(inquiry, first):
         return first
