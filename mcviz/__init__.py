@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train, verify, watch
-    from mcviz.notebook.picture import Picture
+    from mcviz.notebook.picture import Illustration
 
 __all__ = [
     "INDEX",
@@ -43,19 +43,19 @@ def plot(
     rules: str | None = None,
     gamma: float | str | None = None,
     layout: str | None = None,
-) -> "Picture":
+) -> "Illustration":
     """Draw a run or a table as the window would, for a notebook or to ``save``. It needs no display.
 
     The views are v, q, policy, error, visits and curves. ``at`` rewinds a run to that many episodes, and
     ``exact`` lays the exact values over v and q. The last three options are those of ``check``.
     """
     from mcviz.notebook.drawable import figure_of
-    from mcviz.notebook.picture import Picture
+    from mcviz.notebook.picture import Illustration
 
     figure = figure_of(
         subject, view, at=at, exact=exact, caption=caption, rules=rules, gamma=gamma, layout=layout
     )
-    return Picture(figure, dark)
+    return Illustration(figure, dark)
 
 
 def __getattr__(name: str) -> object:

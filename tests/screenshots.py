@@ -94,12 +94,6 @@ def main(scratch):
     app.step_to_end()
     shot("check")
 
-    app.open_run(watched(Program("on-policy", "counts-shared"), 200_000, epsilon=0.1).run)
-    app.press("W", "J")
-    app.settle()
-    shot("watch")
-
-    app.press("W")
     app.menu("lesson 1")
     app.settle()
     app.press("F5", "PgDown", "PgDown")
@@ -107,6 +101,14 @@ def main(scratch):
     app.settle()
     app.press("Ctrl+D", "PgDown")
     shot("lesson")
+    app.press("Ctrl+D", "F5")
+    app.close()
+
+    app = Driver()
+    app.open_run(watched(Program("on-policy", "counts-shared"), 200_000, epsilon=0.1).run)
+    app.press("W", "J")
+    app.settle()
+    shot("watch")
     app.close()
 
 

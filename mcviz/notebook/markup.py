@@ -7,7 +7,7 @@ from html import escape
 from mcviz.common.errors import InputError
 from mcviz.common.files import printable
 from mcviz.common.plots import Figure
-from mcviz.notebook.picture import WIDEST, Picture
+from mcviz.notebook.picture import WIDEST, Illustration
 
 GOOD, BAD, NEUTRAL = "#0f9d6c", "#e0315f", "#c98a1b"
 """These can be read on a light page and on a dark one."""
@@ -63,7 +63,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], wrong_rows: Coll
 def image(figure: Figure, width: int = WIDEST) -> str:
     """Where Qt cannot be loaded, it says so, and the rest of the page still shows."""
     try:
-        source = f"data:image/png;base64,{b64encode(Picture(figure).png).decode()}"
+        source = f"data:image/png;base64,{b64encode(Illustration(figure).png).decode()}"
     except InputError as error:
         return callout("No picture.", str(error), NEUTRAL)
     style = "max-width:100%;margin:6px 0;border-radius:6px"

@@ -14,12 +14,12 @@ WIDEST = 900
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Picture:
+class Illustration:
     figure: Figure
     dark: bool = False
 
     def __repr__(self) -> str:
-        return f"<Picture: {self.figure.caption}>"
+        return f"<Illustration: {self.figure.caption}>"
 
     @cached_property
     def png(self) -> bytes:

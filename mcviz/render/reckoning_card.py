@@ -28,7 +28,8 @@ class ReckoningDrawing(Drawing[Reckoning]):
                 min(1.75 * size * (len(plot.rows) + 1), area.height() * (0.55 if plot.working else 1))
             )
             draw_table(painter, table, theme, size, plot.header, plot.rows, wrong_rows=plot.wrong_rows)
+            wanted = 1.6 * size * (plot.working.count("\n") + 2)
             rest = QRectF(
-                4, table.bottom() + 4, area.width() - 8, min(area.bottom() - table.bottom() - 4, 7 * size)
+                4, table.bottom() + 4, area.width() - 8, min(area.bottom() - table.bottom() - 4, wanted)
             )
             paragraph(painter, rest, plot.working, self.px(13), theme.muted)

@@ -127,14 +127,14 @@ class LearningRun(Subject):
         if not self.controls:
             return f"The policy is fixed: it {self.choice_in(state) or 'leaves it to chance'} here."
         choice = f"{self.choice_in(state)}{self._agreement(state)}"
+        if self.setup.is_recorded:
+            return f"Your table {choice}."
         if len(lacking := np.flatnonzero(np.isnan(known.q[state]))):
             why = "has had no weight yet" if known.weighted else "is untried"
             worth = (
                 "" if known.initial is None else f", and counts as {signed(known.initial[state, lacking[0]])}"
             )
             return f"{sentence(actions[lacking[0]])} {why}{worth}: it {choice}."
-        if self.setup.is_recorded:
-            return f"It {choice}."
         if known.gap is None:
             return f"It {choice}. No interval: {why_no_intervals(self.setup)}."
         low, high = known.gap.low[state], known.gap.high[state]

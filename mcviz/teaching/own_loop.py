@@ -23,7 +23,7 @@ class OwnLoop(LearningRun):
 
     @property
     def judgement(self) -> Verdict:
-        return self.history.marking.verdict
+        return self.history.assessment.verdict
 
     def panels(self, presenting: bool) -> tuple[PanelName, ...]:
         usual = super().panels(presenting)

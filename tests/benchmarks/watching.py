@@ -1,4 +1,4 @@
-"""``watch``, on the baseline loop."""
+"""``watch``, on the baseline loop; and ``plot``."""
 
 import statistics
 import tempfile
@@ -16,7 +16,7 @@ _TURN = 20_000
 
 
 def watching():
-    """Watching a loop. The window needs a display."""
+    """Watching a loop, for which the window needs a display; and pictures."""
     for window in (False, True):
         show(f"share of the loop's speed, {'with the' if window else 'with no'} window", _share_kept(window))
     env, q, counts = fresh_start()
@@ -35,6 +35,7 @@ def watching():
         )
         show("1M hands: load", f"{seconds(partial(mcviz.load, path)):.2f} s")
         show("1M hands: a replay", f"{1000 * seconds(partial(mcviz.load(path).replay, 777_777)):.1f} ms")
+    _pictures()
 
 
 def _share_kept(window):
@@ -52,5 +53,13 @@ def _share_kept(window):
         shares.append(usual / seconds(partial(learn, *watched, _TURN), 1))
     for helper in psutil.Process().children():
         helper.terminate()
-    time.sleep(1)
+    time.sleep(1)  # For it to shelve its recording.
     return f"median {statistics.median(shares):.0%}, first turn {shares[0]:.0%}, worst {min(shares):.0%}"
+
+
+def _pictures():
+    run = mcviz.train("on-policy", "1M")
+    table = dict(zip(mcviz.STATES, run.q, strict=True))
+    show("the first picture", f"{seconds(lambda: mcviz.plot(run).png, 1):.2f} s")
+    show("a table's four Q surfaces", f"{seconds(lambda: mcviz.plot(table, 'q').png):.2f} s")
+    show("a run's page", f"{seconds(run._repr_html_):.2f} s")

@@ -77,7 +77,7 @@ def test_a_table_gives_the_four_q_surfaces(run, tmp_path):
     text = svg_text(drawn, tmp_path)
     assert all(f"Q({action}), {ace}usable ace" in text for action in ("stick", "hit") for ace in ("", "no "))
     assert "fits it best" in text
-    assert "Exact is the best ε-soft policy (ε = 0.1)" in svg_text(mcviz.plot(run), tmp_path)
+    assert "Exact is the best ε-soft policy (ε = 0.1)" in repr(mcviz.plot(run))
     assert "Figure 2 <mine>" in svg_text(mcviz.plot(table, caption="Figure 2 <mine>"), tmp_path)
 
 

@@ -32,7 +32,7 @@ def learner():
 def test_a_saved_recording_has_every_hand_and_the_table_after_it(learner, tmp_path):
     learner.env.save(tmp_path / "mine.mcviz")
     run = mcviz.load(tmp_path / "mine.mcviz")
-    assert run.history.marking.verdict == learner.env.verdict
+    assert run.history.assessment.verdict == learner.env.verdict
     for total, table in learner.tables.items():
         assert np.array_equal(np.nan_to_num(run.at(total).q), table)
     for number in range(1, 5001, 23):

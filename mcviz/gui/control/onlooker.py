@@ -9,16 +9,16 @@ from mcviz.gui.control.documents import Documents
 from mcviz.gui.control.jobs import Job, Worker
 from mcviz.gui.control.training import Training
 from mcviz.gui.window_model import Model
-from mcviz.homework.watched.evidence import Evidence
+from mcviz.homework.watched.evidence import LoopEvidence
 from mcviz.homework.watched.relay import Feed
 from mcviz.homework.watched.standard import setup_for
-from mcviz.runs.recorded.marking import Marking
+from mcviz.runs.recorded.assessment import Assessment
 from mcviz.runs.recorded.own_history import OwnHistory, own_history
 from mcviz.runs.recorded.own_setup import OwnSetup
 from mcviz.runs.recorded.verdict import Verdict
 from mcviz.tasks.views import View
 
-_NOT_YET_CHECKED = Marking(Verdict(None, "Checking its first hands…"))
+_NOT_YET_CHECKED = Assessment(Verdict(None, "Checking its first hands…"))
 
 
 class Onlooker(QObject):
@@ -30,7 +30,7 @@ class Onlooker(QObject):
         self.job = Job(model)
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._show_news)
-        self._checked: tuple[Evidence, OwnSetup, Marking] | None = None
+        self._checked: tuple[LoopEvidence, OwnSetup, Assessment] | None = None
         self._history: OwnHistory | None = None
         self._shown: tuple[object, object] = (None, None)
 
@@ -66,13 +66,13 @@ class Onlooker(QObject):
     def _fail(self, error: object) -> None:
         evidence = self._feed.evidence
         verdict = Verdict(None, f"mcviz itself failed to check it. {error}")
-        self._checked = evidence, setup_for(self._feed.brief, evidence, None), Marking(verdict)
+        self._checked = evidence, setup_for(self._feed.brief, evidence, None), Assessment(verdict)
 
-    def _history_of(self, evidence: Evidence) -> OwnHistory:
-        setup, marking = setup_for(self._feed.brief, evidence, None), _NOT_YET_CHECKED
+    def _history_of(self, evidence: LoopEvidence) -> OwnHistory:
+        setup, assessment = setup_for(self._feed.brief, evidence, None), _NOT_YET_CHECKED
         if self._checked and self._checked[1].has_q == setup.has_q:
-            _, setup, marking = self._checked
-        return own_history(setup, evidence.tape, marking, self._history)
+            _, setup, assessment = self._checked
+        return own_history(setup, evidence.tape, assessment, self._history)
 
     def _show_news(self) -> None:
         checked, evidence, run = self._checked, self._feed.evidence, self._model.run

@@ -91,7 +91,7 @@ class Training(QObject):
         if not is_busy:
             self._playback.load(history.replay(history.episodes))
         elif not model.playhead.playing:
-            newest = len(history.marking.grades) or history.episodes  # A checked one has more to show.
+            newest = len(history.assessment.grades) or history.episodes  # A checked one has more to show.
             self._playback.load(history.replay(newest), play=True, brisk=True)
 
     def set_validity(self, setup_is_valid: bool) -> None:

@@ -1,17 +1,17 @@
-"""From the evidence on a loop so far, its set-up and its marking."""
+"""From the evidence on a loop so far, its set-up and its assessment."""
 
 from concurrent.futures import Executor
 from dataclasses import replace
 from math import inf
 
 from mcviz.homework.watched.conclusions import hedged, verdict_at_sight
-from mcviz.homework.watched.evidence import Brief, Evidence
+from mcviz.homework.watched.evidence import Brief, LoopEvidence
 from mcviz.homework.watched.hand_by_hand import Checker
 from mcviz.homework.watched.inspection import Inspection
 from mcviz.homework.watched.opinion import LAGS
 from mcviz.homework.watched.standard import reading_of, setup_for
 from mcviz.homework.watched.stillness import Movement, Stillness
-from mcviz.runs.recorded.marking import Marking
+from mcviz.runs.recorded.assessment import Assessment
 from mcviz.runs.recorded.own_setup import OwnSetup
 from mcviz.runs.recorded.verdict import UNEXPLAINED, Verdict
 
@@ -27,19 +27,19 @@ class Auditor:
         self._brief, self._executor, self._movement = brief, executor, Movement()
         self._usual, self._after_a_trial = Inspection(brief, executor), Inspection(brief, executor)
 
-    def review(self, evidence: Evidence) -> tuple[OwnSetup, Marking]:
+    def review(self, evidence: LoopEvidence) -> tuple[OwnSetup, Assessment]:
         brief, stillness = self._brief, self._movement.stillness(evidence.tape)
         if (verdict := verdict_at_sight(brief, evidence, stillness)) is not None:
-            return setup_for(brief, evidence, None), Marking(verdict)
+            return setup_for(brief, evidence, None), Assessment(verdict)
         verdict, checker = self._inspect(evidence, stillness)
         verdict = hedged(verdict, evidence)
         verdict = replace(verdict, notes=[*reading_of(brief, evidence).notes, *verdict.notes])
         if checker is None or (checker.first_wrong and verdict.passed is None):
-            return setup_for(brief, evidence, None), Marking(verdict)
-        marking = Marking(verdict, checker.grades, checker.workings, bool(checker.account.lowest_sum))
-        return setup_for(brief, evidence, checker.account), marking
+            return setup_for(brief, evidence, None), Assessment(verdict)
+        assessment = Assessment(verdict, checker.grades, checker.workings, bool(checker.account.lowest_sum))
+        return setup_for(brief, evidence, checker.account), assessment
 
-    def _inspect(self, evidence: Evidence, stillness: Stillness) -> tuple[Verdict, Checker | None]:
+    def _inspect(self, evidence: LoopEvidence, stillness: Stillness) -> tuple[Verdict, Checker | None]:
         if stillness.still.all():  # A table that never changes is not resting. But it may yet begin.
             return Inspection(self._brief, self._executor).judge(evidence, stillness.without_rests())
         verdict, checker = self._usual.judge(evidence, stillness)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from mcviz.homework.audit.assignment import FEWEST_EPISODES, USUAL_EPISODES
 from mcviz.homework.harness.recorded_env import SAME_CARDS, same_seed
-from mcviz.homework.watched.evidence import Brief, Evidence
+from mcviz.homework.watched.evidence import Brief, LoopEvidence
 from mcviz.homework.watched.hand_by_hand import Checker
 from mcviz.homework.watched.opinion import EPSILON_UNSETTLED
 from mcviz.homework.watched.standard import setup_for
@@ -22,7 +22,7 @@ _MAY_MEASURE = (
 )
 
 
-def verdict_at_sight(brief: Brief, evidence: Evidence, stillness: Stillness) -> Verdict | None:
+def verdict_at_sight(brief: Brief, evidence: LoopEvidence, stillness: Stillness) -> Verdict | None:
     """Where there is nothing to inspect."""
     if brief.is_named and evidence.repeated_seed is not None:
         return failure(SAME_CARDS, f"{same_seed(evidence.repeated_seed)}.")
@@ -30,7 +30,7 @@ def verdict_at_sight(brief: Brief, evidence: Evidence, stillness: Stillness) -> 
     return Verdict(None, reason) if reason else None
 
 
-def _why_unjudged(brief: Brief, evidence: Evidence, stillness: Stillness) -> str | None:
+def _why_unjudged(brief: Brief, evidence: LoopEvidence, stillness: Stillness) -> str | None:
     hands, never_changes = evidence.tape.episodes, stillness.still.all()
     if not hands:
         return "No hand has been played to its end in the environment that watch returned."
@@ -48,14 +48,14 @@ def _why_unjudged(brief: Brief, evidence: Evidence, stillness: Stillness) -> str
     return None
 
 
-def _replaced(evidence: Evidence) -> str:
+def _replaced(evidence: LoopEvidence) -> str:
     return (
         f"Your code has put a new table in {evidence.replaced}, and what it learns there is not seen. "
         "Update the table that watch was given, in place."
     )
 
 
-def with_right_updates(brief: Brief, evidence: Evidence, actions: Verdict, checker: Checker) -> Verdict:
+def with_right_updates(brief: Brief, evidence: LoopEvidence, actions: Verdict, checker: Checker) -> Verdict:
     """From the verdict on its actions."""
     learned, notes = checker.done - checker.idle, list(actions.notes)
     if checker.lost_track:
@@ -85,7 +85,7 @@ def with_right_updates(brief: Brief, evidence: Evidence, actions: Verdict, check
     return replace(actions, summary=summary)
 
 
-def hedged(verdict: Verdict, evidence: Evidence) -> Verdict:
+def hedged(verdict: Verdict, evidence: LoopEvidence) -> Verdict:
     """A failure may come of how the loop was watched, and not of how it learns."""
     if "nothing-learned" in verdict.findings:
         return replace(verdict, notes=[*verdict.notes, _OTHER_TABLE])

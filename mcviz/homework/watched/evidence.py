@@ -20,7 +20,7 @@ class Brief(NamedTuple):
         return self.assignment.answers if self.is_named else [Q_COLUMNS, V_COLUMNS]
 
 
-class Evidence(NamedTuple):
+class LoopEvidence(NamedTuple):
     tape: Tape
     reading: Candidate | None = None
     """None until it is clear how the table is indexed."""

@@ -21,7 +21,7 @@ from mcviz.homework.watched.excerpts import SHAPE, played_hand
 from mcviz.homework.watched.quick_check import Desk, cell_at, lay_out, quick_check
 from mcviz.homework.watched.stillness import Stillness, stretches_in
 from mcviz.runs.assembly import agent_for
-from mcviz.runs.recorded.marking import GRADE, WORKING
+from mcviz.runs.recorded.assessment import GRADE, WORKING
 from mcviz.runs.recorded.tape import Pile, Tape, with_changes
 from mcviz.runs.replay import Grade
 from mcviz.tasks.blackjack.states import IN_BOOK, STATE_COUNT

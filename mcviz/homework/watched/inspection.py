@@ -10,7 +10,7 @@ import numpy as np
 from mcviz.homework.audit.actions.exploration import LONG_RUN
 from mcviz.homework.audit.assignment import USUAL_EPISODES
 from mcviz.homework.watched.conclusions import with_right_updates
-from mcviz.homework.watched.evidence import Brief, Evidence
+from mcviz.homework.watched.evidence import Brief, LoopEvidence
 from mcviz.homework.watched.excerpts import sampled_choices, transcript_of
 from mcviz.homework.watched.hand_by_hand import Checker
 from mcviz.homework.watched.opinion import EPSILON_UNSETTLED, Case, Opinion, first_opinion, later_opinion
@@ -45,7 +45,7 @@ class Inspection:
         """The hands from the first wrong one, if the first few thousand were right."""
         self._checker: Checker | None = None
 
-    def judge(self, evidence: Evidence, stillness: Stillness) -> tuple[Verdict, Checker | None]:
+    def judge(self, evidence: LoopEvidence, stillness: Stillness) -> tuple[Verdict, Checker | None]:
         # The last hand is left to the checker, since its update may have been cut short.
         usable = evidence.tape.episodes - 1 if evidence.is_over else stillness.settled
         numbers = _hands_from(1, usable, USUAL_EPISODES, stillness)
@@ -71,7 +71,7 @@ class Inspection:
         return with_right_updates(self._brief, evidence, opinion.verdict, checker), checker
 
     def _check(
-        self, evidence: Evidence, stillness: Stillness, numbers: list[int], is_final: bool
+        self, evidence: LoopEvidence, stillness: Stillness, numbers: list[int], is_final: bool
     ) -> Checker | None:
         """As far as the hands can be judged by now. None if no account of their program is known."""
         if not self._first or self._first.is_outgrown(numbers, is_final or len(numbers) == USUAL_EPISODES):
@@ -88,12 +88,12 @@ class Inspection:
         assert self._first
         return (checker.first_wrong or 0) > self._first.case.transcript.hands[-1].number
 
-    def _adopt(self, first: _Judged, evidence: Evidence) -> None:
+    def _adopt(self, first: _Judged, evidence: LoopEvidence) -> None:
         (assignment, transcript, _), account = first.case, first.opinion.account
         self._first = first
         self._checker = Checker(assignment, account, transcript, evidence.tape) if account else None
 
-    def _judge_later(self, evidence: Evidence, stillness: Stillness, checker: Checker) -> Opinion:
+    def _judge_later(self, evidence: LoopEvidence, stillness: Stillness, checker: Checker) -> Opinion:
         assert self._first
         assert checker.first_wrong
         numbers = _hands_from(checker.first_wrong, checker.done, _HANDS_THAT_SHOW_A_CAUSE, stillness)
@@ -110,7 +110,7 @@ class Inspection:
             self._later = _Judged(case, opinion)
         return self._later.opinion
 
-    def _case_of(self, evidence: Evidence, stillness: Stillness, numbers: list[int]) -> Case:
+    def _case_of(self, evidence: LoopEvidence, stillness: Stillness, numbers: list[int]) -> Case:
         reading = reading_of(self._brief, evidence)
         transcript = transcript_of(evidence.tape, numbers, reading.indexing.columns, stillness.still)
         return Case(self._brief.assignment, transcript, reading)

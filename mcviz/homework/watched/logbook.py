@@ -13,7 +13,7 @@ from mcviz.common.arrays import Floats
 from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand, Turn
 from mcviz.homework.harness.addresses import Addressed
 from mcviz.homework.harness.live_table import WHOLE_LOOK_EVERY
-from mcviz.homework.watched.evidence import Brief, Evidence
+from mcviz.homework.watched.evidence import Brief, LoopEvidence
 from mcviz.homework.watched.peephole import Changes, Peephole, glance_at, likeliest_reading, plain_reading
 from mcviz.runs.recorded.tape import CARD, CHANGE, MOST_RECORDED, MOVE, START, Spool, Tape
 
@@ -79,13 +79,13 @@ class Logbook:
             self._settle_indexing(is_last_chance=True)
         self._is_over = True
 
-    def evidence(self) -> Evidence:
+    def evidence(self) -> LoopEvidence:
         is_over = self._is_over  # Read first, so that it cannot run ahead of the tape.
         with self._packing:
             if entries := [self._entries.popleft() for _ in range(len(self._entries))]:
                 self._spool.extend(_packed(entries, self._spool.tape))
             reading = self._peephole.reading if self._peephole else None
-            return Evidence(
+            return LoopEvidence(
                 self._spool.tape,
                 reading,
                 self._obstacle,

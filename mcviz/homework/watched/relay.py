@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import IO
 
 from mcviz.common.parallel import start_helper
-from mcviz.homework.watched.evidence import Brief, Evidence
+from mcviz.homework.watched.evidence import Brief, LoopEvidence
 from mcviz.runs.recorded.tape import Spool, piece_after
 
 READY = b"ready"
@@ -20,7 +20,9 @@ _LONGEST_FAREWELL = 20.0
 
 
 class Relay:
-    def __init__(self, brief: Brief, evidence: Callable[[], Evidence], end_loop: Callable[[], None]) -> None:
+    def __init__(
+        self, brief: Brief, evidence: Callable[[], LoopEvidence], end_loop: Callable[[], None]
+    ) -> None:
         self._brief, self._evidence, self._end_loop = brief, evidence, end_loop
         self._is_exiting, self._has_sent_all = threading.Event(), threading.Event()
         self.process = start_helper("mcviz.gui.onlooker_main", subprocess.DEVNULL, subprocess.PIPE)
@@ -68,13 +70,13 @@ class Feed:
     def __init__(self, pipe: IO[bytes]) -> None:
         self.brief: Brief = pickle.load(pipe)
         self._spool = Spool()
-        self.evidence = Evidence(self._spool.tape)
+        self.evidence = LoopEvidence(self._spool.tape)
         threading.Thread(target=self._receive, args=(pipe,), name="feed", daemon=True).start()
 
     def _receive(self, pipe: IO[bytes]) -> None:
         with suppress(EOFError, pickle.UnpicklingError), pipe:  # Their program may end in mid-message.
             while True:
-                news: Evidence = pickle.load(pipe)
+                news: LoopEvidence = pickle.load(pipe)
                 self._spool.extend(news.tape)
                 self.evidence = news._replace(tape=self._spool.tape)
         if not self.evidence.is_over:

@@ -10,7 +10,7 @@ from mcviz.homework.audit.actions.fixed_play import name_of_play
 from mcviz.homework.audit.retracing.account import Account
 from mcviz.homework.harness.indexing import by_observation
 from mcviz.homework.harness.returned import Candidate
-from mcviz.homework.watched.evidence import Brief, Evidence
+from mcviz.homework.watched.evidence import Brief, LoopEvidence
 from mcviz.homework.watched.excerpts import SHAPE
 from mcviz.runs.options import LARGEST_INITIAL
 from mcviz.runs.policies import Policy, custom_policy
@@ -22,12 +22,12 @@ from mcviz.tasks.base import Source
 _MOVES_THAT_SHOW_A_POLICY = 200_000
 
 
-def reading_of(brief: Brief, evidence: Evidence) -> Candidate:
+def reading_of(brief: Brief, evidence: LoopEvidence) -> Candidate:
     """A table that is still empty is taken to be the usual one."""
     return evidence.reading or Candidate((), by_observation(brief.answers[0]), 0.0, False, False)
 
 
-def setup_for(brief: Brief, evidence: Evidence, account: Account | None) -> OwnSetup:
+def setup_for(brief: Brief, evidence: LoopEvidence, account: Account | None) -> OwnSetup:
     """With the options that were given, and those that an account has inferred."""
     assignment, has_q = brief.assignment, V_COLUMN not in reading_of(brief, evidence).indexing.columns
     setup = account.as_setup(assignment.setup) if account else assignment.setup

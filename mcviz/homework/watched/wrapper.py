@@ -12,7 +12,7 @@ from mcviz.common.display import Displayed
 from mcviz.common.errors import InputError
 from mcviz.common.files import PathLike
 from mcviz.homework.watched.auditor import Auditor
-from mcviz.homework.watched.evidence import Brief, Evidence
+from mcviz.homework.watched.evidence import Brief, LoopEvidence
 from mcviz.homework.watched.logbook import Logbook, Moves
 from mcviz.homework.watched.relay import Relay
 from mcviz.runs.recorded.own_history import own_history
@@ -83,8 +83,8 @@ class WatchedEnv(Displayed, gymnasium.Wrapper[Any, Any, Any, Any]):
     def run(self) -> Run:
         """The recording so far, to draw, rewind and replay like any other run."""
         evidence = self._evidence()
-        setup, marking = self._auditor.review(evidence)
-        return Run(own_history(setup, evidence.tape, marking))
+        setup, assessment = self._auditor.review(evidence)
+        return Run(own_history(setup, evidence.tape, assessment))
 
     def save(self, path: PathLike) -> None:
         self.run.save(path)
@@ -93,7 +93,7 @@ class WatchedEnv(Displayed, gymnasium.Wrapper[Any, Any, Any, Any]):
         """A copy is not watched."""
         return gymnasium.Wrapper, (self.env,)
 
-    def _evidence(self) -> Evidence:
+    def _evidence(self) -> LoopEvidence:
         self._end_loop()
         return self._logbook.evidence()
 

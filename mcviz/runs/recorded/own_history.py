@@ -11,7 +11,7 @@ from mcviz.common.errors import InputError
 from mcviz.engine.tables import V_COLUMN, Snapshot, starting_tables
 from mcviz.engine.watching import Mark, make_watch
 from mcviz.runs.history import History, Progress
-from mcviz.runs.recorded.marking import Marking
+from mcviz.runs.recorded.assessment import Assessment
 from mcviz.runs.recorded.own_replay import episode_on, own_replay
 from mcviz.runs.recorded.own_setup import OwnSetup
 from mcviz.runs.recorded.tape import Tape, with_changes
@@ -36,7 +36,7 @@ class Glimpse(Snapshot):
 class OwnHistory(History):
     setup: OwnSetup
     tape: Tape
-    marking: Marking
+    assessment: Assessment
 
     def require_room(self, total: int) -> None:
         if total > self.tape.episodes:
@@ -50,7 +50,9 @@ class OwnHistory(History):
         before = self.at(episode - 1, progress, near)
         after = self._advance(before, episode)
         assert isinstance(before, Glimpse)
-        return own_replay(self.setup, self.tape, self.marking, (before, after), (before.values, after.values))
+        return own_replay(
+            self.setup, self.tape, self.assessment, (before, after), (before.values, after.values)
+        )
 
     def notes(self, start: Snapshot, last: int, state: int) -> Iterator[tuple[int, Records]]:
         assert isinstance(start, Glimpse)
@@ -90,14 +92,16 @@ class OwnHistory(History):
         return _glimpse(self.setup, episodes, values, visits)
 
 
-def own_history(setup: OwnSetup, tape: Tape, marking: Marking, earlier: History | None = None) -> OwnHistory:
+def own_history(
+    setup: OwnSetup, tape: Tape, assessment: Assessment, earlier: History | None = None
+) -> OwnHistory:
     """``earlier`` may be the same recording when it was shorter, which saves work."""
     if earlier and earlier.setup == setup and earlier.episodes:
         checkpoints = earlier.checkpoints[:-1]  # More may since have been seen of its last episode.
     else:
         values, visits = tape.values_after(0, setup.task.shape), np.zeros(setup.task.shape, np.intp)
         checkpoints = (_glimpse(setup, 0, values, visits),)
-    return OwnHistory(setup, checkpoints, tape, marking).trained(tape.episodes)
+    return OwnHistory(setup, checkpoints, tape, assessment).trained(tape.episodes)
 
 
 def _glimpse(setup: OwnSetup, episodes: int, values: Floats, visits: Ints) -> Glimpse:

@@ -12,7 +12,7 @@ from mcviz.engine.showing import Act
 from mcviz.engine.tables import V_COLUMN, Snapshot, starting_tables
 from mcviz.engine.tracing import Place
 from mcviz.runs.assembly import agent_for
-from mcviz.runs.recorded.marking import Marking
+from mcviz.runs.recorded.assessment import Assessment
 from mcviz.runs.recorded.own_setup import OwnSetup
 from mcviz.runs.recorded.tape import Tape
 from mcviz.runs.replay import Actual, Decision, Grade, Outcome, Reason, Replay, estimate_in
@@ -28,7 +28,7 @@ def episode_on(tape: Tape, setup: OwnSetup, number: int) -> Episode:
 def own_replay(
     setup: OwnSetup,
     tape: Tape,
-    marking: Marking,
+    assessment: Assessment,
     snapshots: tuple[Snapshot, Snapshot],
     values: tuple[Floats, Floats],
 ) -> Replay:
@@ -36,12 +36,12 @@ def own_replay(
     before, after = snapshots
     number, played = after.episodes, episode_on(tape, setup, after.episodes)
     steps, events = list(played.steps), []
-    grade = Grade(marking.grades[number - 1]) if number <= len(marking.grades) else Grade.UNCHECKED
+    grade = Grade(assessment.grades[number - 1]) if number <= len(assessment.grades) else Grade.UNCHECKED
     if grade is not Grade.UNCHECKED:
-        workings = marking.workings[tape.rows("moves", number - 1, number)]
+        workings = assessment.workings[tape.rows("moves", number - 1, number)]
         steps = [step._replace(chance=b) for step, b in zip(steps, workings["chance"].tolist(), strict=True)]
         if (workings["tally"] >= 0).all() and (workings["chance"] > 0).all():
-            skipped = sum(marking.skips_unscored and not setup.task.scored[step.state] for step in steps)
+            skipped = sum(assessment.skips_unscored and not setup.task.scored[step.state] for step in steps)
             events = _events(setup, steps, skipped, workings, before, values[0])
         elif grade is Grade.RIGHT:
             grade = Grade.UNCHECKED

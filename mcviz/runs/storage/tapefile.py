@@ -6,7 +6,7 @@ from collections.abc import Callable
 import msgspec
 import numpy as np
 
-from mcviz.runs.recorded.marking import GRADE, WORKING, Marking
+from mcviz.runs.recorded.assessment import GRADE, WORKING, Assessment
 from mcviz.runs.recorded.own_history import OwnHistory, own_history
 from mcviz.runs.recorded.own_setup import OwnSetup
 from mcviz.runs.recorded.tape import CARD, CHANGE, MOST_RECORDED, MOVE, START, Tape
@@ -36,12 +36,12 @@ class Label(msgspec.Struct):
 
 
 def label_of(history: OwnHistory) -> Label:
-    setup, marking = history.setup, history.marking
-    return Label(setup.assignment, setup.has_q, marking.skips_unscored, marking.verdict)
+    setup, assessment = history.setup, history.assessment
+    return Label(setup.assignment, setup.has_q, assessment.skips_unscored, assessment.verdict)
 
 
 def write_tape(archive: zipfile.ZipFile, history: OwnHistory) -> None:
-    arrays = (*history.tape, history.marking.grades, history.marking.workings)
+    arrays = (*history.tape, history.assessment.grades, history.assessment.workings)
     for name, array in zip(_MEMBERS, arrays, strict=True):
         # The values hardly compress, and trying would take most of the time.
         entry = zipfile.ZipInfo(f"{name}.bin") if name == "changes" else f"{name}.bin"
@@ -58,10 +58,10 @@ def read_tape(read: Callable[[str, int], bytes], setup: OwnSetup, label: Label, 
         np.frombuffer(read(f"{name}.bin", most_rows * kind.itemsize), kind) for name, kind in _MEMBERS.items()
     )
     tape = Tape(starts, moves, cards, changes)
-    marking = Marking(label.verdict, grades, workings, label.skips_unscored)
-    if tape.episodes != episodes or not (_is_sound(tape, setup) and _suits(marking, tape)):
+    assessment = Assessment(label.verdict, grades, workings, label.skips_unscored)
+    if tape.episodes != episodes or not (_is_sound(tape, setup) and _suits(assessment, tape)):
         raise ValueError("its recording holds impossible numbers")
-    return own_history(setup, tape, marking)
+    return own_history(setup, tape, assessment)
 
 
 def _is_sound(tape: Tape, setup: OwnSetup) -> bool:
@@ -80,10 +80,10 @@ def _is_sound(tape: Tape, setup: OwnSetup) -> bool:
     )
 
 
-def _suits(marking: Marking, tape: Tape) -> bool:
-    checked = len(marking.grades)
+def _suits(assessment: Assessment, tape: Tape) -> bool:
+    checked = len(assessment.grades)
     return bool(
         checked <= tape.episodes
-        and len(marking.workings) >= (checked and tape.end_of("moves", checked))
-        and (marking.grades <= max(Grade)).all()
+        and len(assessment.workings) >= (checked and tape.end_of("moves", checked))
+        and (assessment.grades <= max(Grade)).all()
     )

@@ -14,7 +14,7 @@ WORKING = np.dtype([("tally", "<f4"), ("chance", "<f4")])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Marking:
+class Assessment:
     verdict: Verdict
     grades: NDArray[np.uint8] = field(default_factory=lambda: np.empty(0, GRADE))
     """A ``Grade`` for each episode, as far as they have been checked."""
