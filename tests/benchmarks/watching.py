@@ -3,7 +3,6 @@
 import statistics
 import tempfile
 import time
-import tracemalloc
 from functools import partial
 from pathlib import Path
 
@@ -21,11 +20,10 @@ def watching():
         show(f"share of the loop's speed, {'with the' if window else 'with no'} window", _share_kept(window))
     env, q, counts = fresh_start()
     env = mcviz.watch(env, q, "on-policy", epsilon=0.1, window=False)
-    tracemalloc.start()
+    before = psutil.Process().memory_info().rss
     learn(env, q, counts, 1_000_000)
     env.close()
-    show("1M hands: memory", f"{tracemalloc.get_traced_memory()[0] / 1e6:.0f} MB")
-    tracemalloc.stop()
+    show("1M hands: resident memory", f"{(psutil.Process().memory_info().rss - before) / 1e6:.0f} MB")
     show("1M hands: the verdict", f"{seconds(lambda: env.verdict, 1):.2f} s: {env.verdict.word}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "mine.mcviz")

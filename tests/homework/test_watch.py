@@ -125,6 +125,12 @@ def test_the_first_wrong_update_is_found_wherever_it_is(method, hand):
     assert env.run.replay(hand - 1).as_json()["check"] == "right"
 
 
+def test_a_missing_ratio_does_not_pass_for_a_discount():
+    program = Program("off-policy-prediction", "ratio-left-out", ordinary=True, soft_behaviour=True)
+    assert "a missing ratio would give the same" in watched(program, 1000).verdict.summary
+    assert mcviz.verify(program, program.method, 1000, **program.options).findings == ["ratio-left-out"]
+
+
 def test_a_late_mistake_is_named_too():
     learner = Learner()
     learner.play(5000)
@@ -201,6 +207,40 @@ def test_asking_or_closing_between_a_hand_and_its_update_changes_no_verdict():
     learner.play(5, before_update=lambda: learner.verdicts.append(learner.env.verdict.passed))
     assert [*learner.verdicts, learner.env.verdict.passed] == [True] * 6
     assert np.array_equal(np.nan_to_num(learner.env.run.q), learner.as_array())
+
+
+def test_ctrl_c_while_the_table_is_being_read_loses_nothing():
+    class Table(UserDict):
+        reads_left = -1
+
+        def __missing__(self, state):
+            return self.data.setdefault(state, [0.0, 0.0])
+
+        def __contains__(self, state):  # Only mcviz asks this.
+            self.reads_left -= 1
+            if self.reads_left == 0:
+                raise KeyboardInterrupt
+            return state in self.data
+
+    learner = Learner(Table())
+    learner.play(300)
+    for reads in range(1, 40):
+        learner.Q.reads_left = reads
+        with pytest.raises(KeyboardInterrupt):
+            learner.play(100)
+    assert (learner.env.verdict.passed, learner.env.run.episodes) == (True, len(learner.hands))
+
+
+@pytest.mark.parametrize("table", ["rows", "pairs", "nested", "array", "compact"])
+def test_a_table_is_read_within_a_few_hands_and_rightly_however_soon_it_is_asked(table):
+    loop = loop_of(Program("on-policy", table=table), 1)
+    for _ in range(25):
+        loop.go()
+        assert loop.env.verdict.passed is None
+    assert loop.env._logbook.evidence().tape.episodes == 25
+    loop.episodes = 300
+    loop.go()
+    assert loop.env.verdict.passed
 
 
 def test_a_verdict_that_keeps_up_with_the_loop_ends_as_one_made_afterwards():

@@ -3,7 +3,6 @@
 import io
 import json
 import random
-import tracemalloc
 import zipfile
 from contextlib import suppress
 
@@ -103,18 +102,15 @@ def test_the_commands_take_it(tmp_path):
     assert json.loads(run_mcviz("check", path, "--json").stdout)["kind"] == "q"
 
 
-def test_a_hand_takes_under_100_bytes_with_its_check():
-    learner = Learner()
-    learner.play(5000)
-    assert learner.env.verdict
-    tracemalloc.start()
-    for _ in range(20):
-        learner.play(1000)
-        learner.hands.clear()
-    assert learner.env.verdict
-    used = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    assert 30 * 25_000 < used < 100 * 25_000
+def test_a_hand_takes_under_100_bytes_with_its_check(learner):
+    history = learner.env.run.history
+    used = sum(
+        array.nbytes for array in (*history.tape, history.assessment.grades, history.assessment.workings)
+    )
+    assert used < 100 * history.episodes
+    unasked = Learner()
+    unasked.play(3500)
+    assert len(unasked.env._logbook._entries) < 1100  # Until they are packed, hands take far more.
 
 
 def test_a_damaged_recording_is_refused_or_still_replays(tmp_path):

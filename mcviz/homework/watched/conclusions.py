@@ -32,13 +32,13 @@ def verdict_at_sight(brief: Brief, evidence: LoopEvidence, stillness: Stillness)
 
 def _why_unjudged(brief: Brief, evidence: LoopEvidence, stillness: Stillness) -> str | None:
     hands, never_changes = evidence.tape.episodes, stillness.still.all()
+    if evidence.obstacle:
+        return evidence.obstacle
     if not hands:
         return "No hand has been played to its end in the environment that watch returned."
     if not brief.is_named:
         target = target_name(setup_for(brief, evidence, None))
         return f"No method was named, so nothing is checked. The exact values are those of {target}."
-    if evidence.obstacle:
-        return evidence.obstacle
     if hands < _FEWEST_TO_JUDGE or (never_changes and hands < FEWEST_EPISODES):
         return "Too few hands have been played to judge."
     if never_changes and evidence.replaced:

@@ -14,7 +14,14 @@ from mcviz.homework.audit.transcript import OUTSIDE, PlayedHand, Turn
 from mcviz.homework.harness.addresses import Addressed
 from mcviz.homework.harness.live_table import WHOLE_LOOK_EVERY
 from mcviz.homework.watched.evidence import Brief, LoopEvidence
-from mcviz.homework.watched.peephole import Changes, Peephole, glance_at, likeliest_reading, plain_reading
+from mcviz.homework.watched.peephole import (
+    Changes,
+    Peephole,
+    glance_at,
+    is_borne_out,
+    likeliest_reading,
+    plain_reading,
+)
 from mcviz.runs.recorded.tape import CARD, CHANGE, MOST_RECORDED, MOVE, START, Spool, Tape
 
 Moves = list[float]
@@ -24,7 +31,10 @@ Entry = tuple[Moves, Sequence[int], Changes]
 
 _WHOLE_LOOK_EVERY = 10 * WHOLE_LOOK_EVERY
 _HANDS_THAT_SHOW_AN_INDEXING = 200
+_FEWEST_TO_SHOW_AN_INDEXING = 50
+_HANDS_TO_TRY_AT = (6, 12, 24, 48)
 _MOST_USES_IN_A_ROW = 100
+_NOT_YET_READ = "Too few hands have been played to tell how the table is indexed."
 _UNREADABLE = (
     "mcviz cannot read the table that watch was given. Give it Q[state][action] (or in prediction, "
     "V[state]), as a dict or an array indexed by the observation."
@@ -49,7 +59,7 @@ class Logbook:
         self._unread: list[tuple[Moves, Sequence[int], Addressed | None]] = []
         """Entries that wait until it is clear how the table is indexed."""
         self._played: list[PlayedHand] = []
-        self._entries: deque[Entry] = deque()
+        self._entries: list[Entry] = []
         self._spool, self._packing = Spool(), threading.Lock()
 
     def note_seed(self, seed: int) -> None:
@@ -62,50 +72,57 @@ class Logbook:
 
     def begin_hand(self) -> None:
         """As a hand's first step is taken, the last hand has surely been learned from."""
-        hand, self._last_hand, self._is_over = self._last_hand, None, False
-        peephole, number = self._peephole, self._hands + 1
+        hand, peephole, number = self._last_hand, self._peephole, self._hands + 1
+        self._is_over = False
         if hand and peephole and WHOLE_LOOK_EVERY < number < MOST_RECORDED and number % _WHOLE_LOOK_EVERY:
-            self._entries.append((hand[0], hand[1], peephole.look_at(hand[0][::3])))  # type: ignore[arg-type]
-            self._hands = number
+            changes = peephole.look_at(hand[0][::3])  # type: ignore[arg-type]
+            # Only now is the hand given up, so that a Ctrl-C in the look loses nothing.
+            self._last_hand, self._hands = None, number
+            self._entries.append((hand[0], hand[1], changes))
         else:
-            self._look_at_all(hand)
+            self._look_at_all()
 
     def end_loop(self, in_mid_hand: bool) -> None:
         """It may yet go on."""
         if not in_mid_hand:
-            hand, self._last_hand = self._last_hand, None
-            self._look_at_all(hand)
+            self._look_at_all()
         if self._unread:
-            self._settle_indexing(is_last_chance=True)
+            self._settle_indexing(is_last_chance=len(self._played) >= _FEWEST_TO_SHOW_AN_INDEXING)
         self._is_over = True
 
     def evidence(self) -> LoopEvidence:
         is_over = self._is_over  # Read first, so that it cannot run ahead of the tape.
         with self._packing:
-            if entries := [self._entries.popleft() for _ in range(len(self._entries))]:
+            if entries := list(self._entries):
                 self._spool.extend(_packed(entries, self._spool.tape))
+                del self._entries[: len(entries)]
             reading = self._peephole.reading if self._peephole else None
             return LoopEvidence(
                 self._spool.tape,
                 reading,
-                self._obstacle,
+                _NOT_YET_READ if self._played and is_over else self._obstacle,
                 self.left_out,
                 is_over,
                 self._repeated_seed,
                 self.replaced,
             )
 
-    def _look_at_all(self, hand: tuple[Moves, Sequence[int]] | None) -> None:
+    def _look_at_all(self) -> None:
         if self._hands == MOST_RECORDED:
             return
+        hand, is_empty = (
+            self._last_hand,
+            isinstance(self._table, Mapping) and not (self._table or self._unread),
+        )
         moves, cards = hand or ([], ())
-        self._hands += bool(hand)
-        if self._peephole:
-            self._entries.append((moves, cards, self._peephole.look_at_all()))
-        elif self._obstacle or (isinstance(self._table, Mapping) and not (self._table or self._unread)):
-            self._entries.append((moves, cards, []))
+        if self._peephole or self._obstacle or is_empty:
+            changes = self._peephole.look_at_all() if self._peephole else []
+            self._last_hand, self._hands = None, self._hands + (hand is not None)
+            self._entries.append((moves, cards, changes))
         else:
-            self._unread.append((moves, cards, glance_at(self._table)))
+            glance = glance_at(self._table)
+            self._last_hand, self._hands = None, self._hands + (hand is not None)
+            self._unread.append((moves, cards, glance))
             self._played += [_played_hand(self._hands, moves)] if hand else []
             self._settle_indexing(is_last_chance=len(self._played) >= _HANDS_THAT_SHOW_AN_INDEXING)
         if len(self._entries) >= WHOLE_LOOK_EVERY:
@@ -118,8 +135,13 @@ class Logbook:
         if not self._played:
             return
         reading = glance and plain_reading(glance, answers, self._played[-1])
-        if glance and not reading and is_last_chance:
+        if glance and not reading and (is_last_chance or len(self._played) in _HANDS_TO_TRY_AT):
             reading = likeliest_reading(self._table, answers, self._played)
+            if not (
+                is_last_chance
+                or (reading and is_borne_out(reading, self._unread[0][2], glance, self._played))
+            ):
+                return
         if glance and reading:
             self._peephole = Peephole(self._table, reading, glance)
             self._obstacle = "" if self._peephole.sees_single_cells else _ONLY_AS_A_WHOLE

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from math import nan
+from math import inf, nan
 from typing import Any
 
 import numpy as np
@@ -40,16 +40,21 @@ class Peephole:
         """This runs after every hand of their loop, so it must be quick."""
         changes: Changes = []
         seen, read = self._seen, self._read_one
-        for state in states if self.sees_single_cells else ():
-            for place, route in self._routes[state]:
-                try:
-                    value = read(route)
-                except (TypeError, ValueError, LookupError, OverflowError):
-                    value = nan
-                earlier = seen[place]
-                if value != earlier and (value == value or earlier == earlier):  # Unless both are NaN.
-                    seen[place] = value
-                    changes += place, value
+        try:
+            for state in states if self.sees_single_cells else ():
+                for place, route in self._routes[state]:
+                    try:
+                        value = read(route)
+                    except (TypeError, ValueError, LookupError, OverflowError):
+                        value = nan
+                    earlier = seen[place]
+                    if value != earlier and (value == value or earlier == earlier):  # Unless both are NaN.
+                        seen[place] = value
+                        changes += place, value
+        except KeyboardInterrupt:
+            for untold in changes[::2]:  # The next look must tell of them again.
+                seen[int(untold)] = inf
+            raise
         return changes
 
     def look_at_all(self) -> Changes:
@@ -109,3 +114,14 @@ def likeliest_reading(
         return None
     found = [each for columns in answers for each in candidates(table, columns, hands) if not each.path]
     return min(found, key=lambda each: each.rank, default=None)
+
+
+def is_borne_out(
+    reading: Candidate, first: Addressed | None, latest: Addressed, hands: list[PlayedHand]
+) -> bool:
+    """Whether, read that way, several numbers have changed, and all of them in states that were played."""
+    if first is None or first.numbers.shape != latest.numbers.shape:
+        return False
+    has_changed = np.nan_to_num(first.numbers) != np.nan_to_num(latest.numbers)
+    played = list({turn.state for hand in hands for turn in hand.turns})
+    return bool(4 <= has_changed.sum() == np.nansum(reading.indexing.read(has_changed * 1.0)[played]))

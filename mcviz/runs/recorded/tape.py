@@ -1,5 +1,6 @@
 """What a watched loop did, packed tightly: its episodes, and each change that was seen in its table."""
 
+import mmap
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -66,7 +67,10 @@ class Pile(Generic[Row]):
     def extend(self, rows: NDArray[Row]) -> None:
         length = self._length + len(rows)
         if length > len(self._room):
-            room = np.empty(length + length // 8, self._room.dtype)
+            # Straight from the system, which gives memory only as it is used, and takes the old room back.
+            # The heap would keep every outgrown one.
+            pages = mmap.mmap(-1, 2 * length * self._room.itemsize, access=mmap.ACCESS_COPY)
+            room = np.frombuffer(pages, self._room.dtype)
             room[: self._length].view(np.uint8)[:] = self.rows.view(np.uint8)  # Quicker than by records.
             self._room = room
         self._room[self._length : length] = rows

@@ -61,8 +61,10 @@ def look_alike(inquiry: Inquiry, right: Account) -> Culprit | None:
     # Values written to an action that is never played pass for starting values.
     if isnan(right.start) and not inquiry.confirm(replace(right, start=0.0)):
         disguises["both-actions-updated"] = replace(right, start=0.0)
-    if "gamma" not in inquiry.assignment.given and right.gamma <= 0.5 and not right.weighted:
-        disguises["ratio-left-out"] = replace(right, gamma=2 * right.gamma)  # Each step's ratio is 2.
+    # Each step that counts has the same ratio, so leaving that out passes for a discount.
+    chance = 1 - right.epsilon / 2 if inquiry.assignment.weighs_by_epsilon else 0.5
+    if "gamma" not in inquiry.assignment.given and right.gamma <= chance and not right.weighted:
+        disguises["ratio-left-out"] = replace(right, gamma=right.gamma / chance)
     for mistake in _possible(inquiry):
         for slip in mistake.slips if mistake.code in disguises else ():
             if inquiry.explains(replace(disguises[mistake.code], slip=slip)):
