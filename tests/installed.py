@@ -36,6 +36,8 @@ with tempfile.TemporaryDirectory() as folder:
     subprocess.run([command, "figure", "5.3", "--out", figure], check=True)
     assert "Mean squared error" in figure.read_text(encoding="utf-8")
 
+    assert mcviz.plot(mcviz.solve(), "q")._repr_png_().startswith(b"\x89PNG")
+
     homework, pages = Path(folder, "homework.py"), Path(folder, "pages")
     homework.write_text("def learn(env, episodes):\n    return 1 / 0\n", encoding="utf-8")
     verify = ["verify", "sarsa", homework, "--function", "learn", "--feedback", pages]
