@@ -94,7 +94,7 @@ BUGS = {
         "pen(self.theme.colour(0), size /",
     ),
     "comparison's key shifted": (
-        RENDER + "text_table.py",
+        RENDER + "textual/text_table.py",
         "in enumerate(centres):",
         "in enumerate(centres, 1):",
     ),

@@ -16,10 +16,10 @@ from mcviz.render.chart import ChartDrawing
 from mcviz.render.look import Camera, Look
 from mcviz.render.loop.diagram import DiagramDrawing
 from mcviz.render.loop.unrolled import UnrolledDrawing
-from mcviz.render.pseudocode import AppraisalDrawing, CodeBoxDrawing
-from mcviz.render.reckoning_card import ReckoningDrawing
-from mcviz.render.state_card import StateCardDrawing
-from mcviz.render.text_table import ListingDrawing
+from mcviz.render.textual.pseudocode import AppraisalDrawing, CodeBoxDrawing
+from mcviz.render.textual.reckoning_card import ReckoningDrawing
+from mcviz.render.textual.state_card import StateCardDrawing
+from mcviz.render.textual.text_table import ListingDrawing
 from mcviz.tasks.blackjack.blackjack_plots import Felt, Map, MapKey, Surface
 from mcviz.tasks.loop.loop_plots import Diagram, Unrolled
 from mcviz.teaching.figures.inspector import StateCard

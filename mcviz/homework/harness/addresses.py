@@ -63,15 +63,9 @@ def number_at(table: object, route: Route) -> float:
     """NaN where there is none. A defaultdict gains no entry by this."""
     try:
         for key in route:
-            kind = type(table)  # Quicker than isinstance, and a watched loop comes here for every hand.
-            if kind is list or kind is np.ndarray:
-                table = table[key]  # type: ignore[index]
-            elif isinstance(table, dict):
-                table = table.get(key, nan)
-            elif not isinstance(table, Mapping) or key in table:
-                table = table[key]  # type: ignore[index]
-            else:
+            if isinstance(table, Mapping) and key not in table:
                 return nan
+            table = table[key]  # type: ignore[index]
         return float(table)  # type: ignore[arg-type]
     except (TypeError, ValueError, LookupError, OverflowError):
         return nan

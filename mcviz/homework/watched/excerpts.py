@@ -7,7 +7,6 @@ from math import isfinite
 import numpy as np
 
 from mcviz.common.arrays import Bools, Floats
-from mcviz.engine.agent import Step
 from mcviz.engine.tables import V_COLUMN
 from mcviz.homework.audit.assignment import Q_COLUMNS
 from mcviz.homework.audit.retracing.shadow import Choice
@@ -28,12 +27,10 @@ def place_at(number: int) -> tuple[int, int]:
 
 def played_hand(tape: Tape, number: int, columns: tuple[int, ...], values: Floats) -> PlayedHand:
     """``values`` are the table before that hand, and are brought up to date."""
-    moves = tape.moves[tape.rows("moves", number - 1, number)].tolist()
-    cards = tape.cards[tape.rows("cards", number - 1, number)].tolist()
-    deal = recorded_deal([Step(s, a, r, 1.0) for s, a, r in moves], cards, 0)
-    last_state, last_action, _ = moves[-1]
-    observed = [*(state for state, _, _ in moves[1:]), last_state if last_action == STICK else OUTSIDE]
-    turns = [Turn(s, a, r, following) for (s, a, r), following in zip(moves, observed, strict=True)]
+    steps, cards = tape.episode(number)
+    deal, last = recorded_deal(steps, cards, 0), steps[-1]
+    observed = [*(step.state for step in steps[1:]), last.state if last.action == STICK else OUTSIDE]
+    turns = [Turn(s, a, r, following) for (s, a, r, _), following in zip(steps, observed, strict=True)]
     places = list(product([turn.state for turn in turns], columns))
     for place, value in tape.changes[tape.rows("changes", number - 1, number)].tolist():
         places.append(place_at(place))
@@ -69,12 +66,12 @@ def sampled_choices(tape: Tape, still: Bools) -> Iterator[Choice]:
             for t, (state, action, _, _) in enumerate(hand.turns):
                 stick, hit = before[state, :V_COLUMN].tolist()
                 # An action that has not been tried may be passed over, or preferred.
-                is_clear = bool(stick and hit and abs(hit - stick) > 1e-4)
-                yield Choice(
-                    hand,
-                    t,
-                    state,
-                    action,
-                    (HIT if hit > stick else STICK) if is_clear else None,
-                    (stick, hit),
-                )
+                greedy = favoured_action(stick, hit) if stick and hit else None
+                yield Choice(hand, t, state, action, greedy, (stick, hit))
+
+
+def favoured_action(stick: float, hit: float) -> int | None:
+    """None unless one value is clearly the larger."""
+    if abs(hit - stick) > 1e-4:
+        return HIT if hit > stick else STICK
+    return None

@@ -22,9 +22,9 @@ from mcviz.homework.verification.examination import with_stray
 from mcviz.homework.verification.remarks import inferred
 from mcviz.homework.verification.specimen import learns_as_it_goes
 from mcviz.homework.verification.updates import wrong_table
+from mcviz.homework.watched.excerpts import favoured_action
 from mcviz.runs.recorded.verdict import Verdict
 from mcviz.runs.targets import target_of
-from mcviz.tasks.blackjack.states import HIT, STICK
 
 LAGS = (
     "The table is not updated after each hand, so single updates cannot be checked. Either it skips most "
@@ -177,8 +177,7 @@ def _with_untried_actions(choices: list[Choice]) -> list[Choice]:
     met: set[int] = set()
     clear = []
     for choice in free_choices(choices):
-        stick, hit = choice.values
-        if choice.state in met and abs(hit - stick) > 1e-4:
-            clear.append(choice._replace(greedy=HIT if hit > stick else STICK))
+        if choice.state in met and (greedy := favoured_action(*choice.values)) is not None:
+            clear.append(choice._replace(greedy=greedy))
         met.add(choice.state)
     return clear

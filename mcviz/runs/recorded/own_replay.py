@@ -20,9 +20,7 @@ from mcviz.tasks.story import Episode
 
 
 def episode_on(tape: Tape, setup: OwnSetup, number: int) -> Episode:
-    moves = tape.moves[tape.rows("moves", number - 1, number)].tolist()
-    cards = tape.cards[tape.rows("cards", number - 1, number)].tolist()
-    return setup.task.retell([Step(s, a, r, 1.0) for s, a, r in moves], cards, setup.seed + number)
+    return setup.task.retell(*tape.episode(number), setup.seed + number)
 
 
 def own_replay(

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcviz.common.arrays import Floats, Records
+from mcviz.engine.agent import Step
 
 MOST_RECORDED = 10_000_000
 """Episodes."""
@@ -40,6 +41,12 @@ class Tape(NamedTuple):
     def rows(self, part: str, after: int, last: int) -> slice:
         """Those of the episodes after one, up to another."""
         return slice(self.end_of(part, after), self.end_of(part, last))
+
+    def episode(self, number: int) -> tuple[list[Step], list[int]]:
+        """Its steps, whose chances are not on the tape, and its cards."""
+        moves = self.moves[self.rows("moves", number - 1, number)].tolist()
+        cards: list[int] = self.cards[self.rows("cards", number - 1, number)].tolist()
+        return [Step(s, a, r, 1.0) for s, a, r in moves], cards
 
     def values_after(self, episodes: int, shape: tuple[int, int]) -> Floats:
         """The table, as [state; each action's Q, then V], for a task of that shape."""

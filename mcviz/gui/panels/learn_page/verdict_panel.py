@@ -48,11 +48,12 @@ class VerdictPanel(Follower):
             word, colour = "Right so far" if run.loop_is_busy else verdict.word, theme.good
         else:
             word, colour = "Watching" if run.loop_is_busy else verdict.word, theme.muted
+        html = _html(verdict, theme)
         # Setting the same text again would throw away the scrolling.
-        if (shown := word + colour + _html(verdict, theme)) != self._shown:
+        if (shown := word + colour + html) != self._shown:
             self._shown, position = shown, self.text.verticalScrollBar().value()
             self.word.setText(word)
             self.word.setStyleSheet(f"color: {colour}")
-            self.text.setHtml(_html(verdict, theme))
+            self.text.setHtml(html)
             self.text.verticalScrollBar().setValue(position)
         self.jump.setVisible(verdict.first_wrong is not None)

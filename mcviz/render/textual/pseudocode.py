@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from mcviz.render.base import Drawing
 from mcviz.render.ink import LEFT, Writer, paragraph, pen, rounded, size_to_fit, translucent
-from mcviz.render.text_table import draw_table
+from mcviz.render.textual.text_table import draw_table
 from mcviz.teaching.figures.reel import Appraisal, CodeBox
 
 

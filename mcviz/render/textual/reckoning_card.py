@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from mcviz.render.base import Drawing
 from mcviz.render.ink import paragraph, pen, rounded, translucent
-from mcviz.render.text_table import draw_table
+from mcviz.render.textual.text_table import draw_table
 from mcviz.runs.replay import Grade
 from mcviz.teaching.reckoning import Reckoning
 
