@@ -3,7 +3,20 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mcviz.api import INDEX, STATES, InputError, Run, check, compare, load, solve, train, verify, watch
+    from mcviz.api import (
+        INDEX,
+        STATES,
+        InputError,
+        Run,
+        check,
+        compare,
+        load,
+        save,
+        solve,
+        train,
+        verify,
+        watch,
+    )
     from mcviz.notebook.picture import Illustration
 
 __all__ = [
@@ -15,6 +28,7 @@ __all__ = [
     "compare",
     "load",
     "plot",
+    "save",
     "show",
     "solve",
     "train",

@@ -16,8 +16,12 @@ from mcviz.common.counts import parse_count
 from mcviz.common.errors import InputError, require_callable
 from mcviz.common.files import PathLike, as_path, printable
 from mcviz.common.parallel import thread_pool
-from mcviz.homework.audit.assignment import USUAL_EPISODES, Assignment, checked_assignment, tabulated
+from mcviz.homework.audit.assignment import USUAL_EPISODES, Assignment, checked_assignment
+from mcviz.homework.diagnosis.correct_runs import Expectation, correct_runs
 from mcviz.homework.grader import grade
+from mcviz.homework.layout.override import parse_layout
+from mcviz.homework.plain_table import plain_csv
+from mcviz.homework.policy_functions import tabulated
 from mcviz.homework.report import Report
 from mcviz.homework.submission import policy_from, read_table
 from mcviz.runs.comparison import DEFAULT_EPISODES as COMPARED_EPISODES
@@ -29,6 +33,7 @@ from mcviz.runs.recorded.verdict import Verdict
 from mcviz.runs.run import Run
 from mcviz.runs.setup import OPTIONS, Setup
 from mcviz.runs.solved import TitledSolution, titled
+from mcviz.runs.storage.outputs import write_output
 from mcviz.runs.storage.runfile import load_history
 from mcviz.runs.validation import make_setup, number_from, task_from
 from mcviz.tasks import DEFAULT_TASK
@@ -45,6 +50,7 @@ __all__ = [
     "check",
     "compare",
     "load",
+    "save",
     "solve",
     "train",
     "verify",
@@ -68,13 +74,14 @@ def solve(
     gamma: float | str | None = None,
     rules: str | None = None,
     task: str | None = None,
+    layout: str | None = None,
 ) -> TitledSolution:
     """Exact values: of a policy, of the best epsilon-soft policy, or with neither, of the optimal one."""
     if policy is not None and epsilon is not None:
         raise InputError("Give a policy to evaluate or an epsilon to optimise for, not both.")
     solved, discount = task_from(task, rules), number_from("gamma", gamma)
     if policy is not None:
-        fixed = _policy(policy)
+        fixed = _policy(policy, layout)
         return titled(
             solved.evaluate(chances_of(fixed, solved, discount), discount),
             f"Policy {fixed}",
@@ -118,10 +125,27 @@ def compare(
 
 
 def check(
-    table: object, rules: str | None = None, gamma: float | str | None = None, layout: str | None = None
+    table: object,
+    rules: str | None = None,
+    gamma: float | str | None = None,
+    layout: str | None = None,
+    *,
+    expect: str | Mapping[str, object] | None = None,
+    episodes: Count | None = None,
 ) -> Report:
-    """Grade a table of Q-values, state values or actions: a dict, an array, or a file's path."""
-    return grade(read_table(table, layout), rules, gamma)
+    """Grade Q-values, state values or a policy: a dict, an array, a function, or a file's path.
+
+    With the assignment, as in ``expect="on-policy epsilon=0.1", episodes="100k"``, it is also held against
+    correct runs.
+    """
+    expectation = expectation_from(expect, episodes, rules=rules, gamma=gamma)
+    submission = read_table(table, layout)
+    return grade(submission, rules, gamma, correct_runs(expectation) if expectation else None)
+
+
+def save(table: object, path: PathLike, layout: str | None = None) -> None:
+    """Write anything that ``check`` can read as a CSV with named columns, which it never has to guess at."""
+    write_output(path, plain_csv(read_table(table, layout)).encode())
 
 
 def verify(
@@ -177,13 +201,36 @@ def assignment_from(method: object, episodes: Count, **options: object) -> Assig
     for name in _POLICY_OPTIONS:
         if callable(policy := given.get(name)):
             given[name] = tabulated(name, policy)
-    return checked_assignment(setup_from(method, **given), frozenset(given), parse_count(episodes))
+    named = frozenset(given) - {"layout"}
+    return checked_assignment(setup_from(method, **given), named, parse_count(episodes))
 
 
-def setup_from(method: object, **options: object) -> Setup:
-    """Like ``make_setup``, but a policy may also be a table or a table's file."""
-    tables = {name: _policy(options[name]) for name in _POLICY_OPTIONS if options.get(name) is not None}
-    return make_setup(method, **options | tables)
+def expectation_from(expect: object, episodes: Count | None, **shared: object) -> Expectation | None:
+    """The shared options count where the set-up does not have its own."""
+    if expect is None and episodes is None:
+        return None
+    if expect is None or episodes is None:
+        raise InputError(
+            "An assignment takes both its set-up and its length, as in "
+            '--expect "on-policy epsilon=0.1" --episodes 100k (expect= and episodes= in Python).'
+        )
+    own = _typed_options(expect)
+    if "seed" in own or "method" not in own:
+        raise InputError("The assignment needs a method, and takes no seed: a table may come from any.")
+    options = {name: value for name, value in {**shared, **own}.items() if value is not None}
+    setup = setup_from(**options)
+    for name in shared.keys() & own.keys():
+        if shared[name] is not None and setup_from(**options | {name: shared[name]}) != setup:
+            raise InputError(
+                f"{name} is given twice, as {shared[name]} and in the assignment as {own[name]}."
+            )
+    return Expectation(setup, parse_count(episodes), frozenset(options))
+
+
+def setup_from(method: object, layout: object = None, **options: object) -> Setup:
+    """Like ``make_setup``, but a policy may also be a table or a table's file, which has that layout."""
+    policies = {name: options[name] for name in _POLICY_OPTIONS if options.get(name) is not None}
+    return make_setup(method, **options | {name: _policy(each, layout) for name, each in policies.items()})
 
 
 def setups_from(setups: Lineup, shared: Mapping[str, object]) -> list[Setup]:
@@ -195,7 +242,8 @@ def setups_from(setups: Lineup, shared: Mapping[str, object]) -> list[Setup]:
         for option in _POLICY_OPTIONS:
             # Files of one name in several folders are told apart by their paths.
             if _is_file(file := each.get(option)) and names.count(as_path(file).name) > 1:
-                each[option] = msgspec.structs.replace(policy_from(file), name=printable(str(file)))
+                policy = policy_from(file, each.get("layout"))
+                each[option] = msgspec.structs.replace(policy, name=printable(str(file)))
     return [setup_from(**each) for each in options]
 
 
@@ -237,7 +285,8 @@ def _is_file(policy: object) -> TypeGuard[PathLike]:
     return isinstance(policy, os.PathLike)
 
 
-def _policy(policy: object) -> Policy:
+def _policy(policy: object, layout: object = None) -> Policy:
+    parse_layout(layout)
     if isinstance(policy, str | CustomPolicy) and not _is_file(policy):
         return policy
-    return policy_from(policy)
+    return policy_from(policy, layout)

@@ -7,11 +7,13 @@ import typer
 from mcviz.cli.check_command import check
 from mcviz.cli.compare_command import compare
 from mcviz.cli.figure_command import figure
+from mcviz.cli.flags import Layout
 from mcviz.cli.plot_command import plot
 from mcviz.cli.replay_command import replay
 from mcviz.cli.solve_command import solve
 from mcviz.cli.train_command import resume, train
 from mcviz.cli.verify_command import verify
+from mcviz.homework.layout.override import parse_layout
 
 app = typer.Typer(
     add_completion=False,
@@ -39,11 +41,14 @@ def window(
 
 
 @app.command("open")
-def open_file(file: Annotated[str, typer.Argument(help="A saved run, or a student's table.")]) -> None:
+def open_file(
+    file: Annotated[str, typer.Argument(help="A saved run, or a student's table.")], layout: Layout = None
+) -> None:
     """Open the window on a saved run or a student's table."""
     from mcviz.gui.launch import launch
 
-    raise typer.Exit(launch(file))
+    parse_layout(layout)
+    raise typer.Exit(launch(file, layout))
 
 
 for command in (train, resume, solve, replay, plot, figure, compare, check, verify):

@@ -1,111 +1,142 @@
 """``mcviz check``"""
 
 import json
-import os
 import sys
+import tempfile
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from mcviz import api
+from mcviz.cli.class_output import harmless, mention, pages_in
 from mcviz.cli.flags import Csv, Layout, with_options
-from mcviz.cli.printing import is_standard_output, require_outputs, write_csv
+from mcviz.cli.printing import is_standard_output, progress_bar, require_outputs, write_csv
 from mcviz.common.errors import InputError
-from mcviz.common.files import as_path, csv_text, one_cell, printable
-from mcviz.homework.grader import grade
+from mcviz.homework.diagnosis.correct_runs import CorrectRuns, Expectation, train_correct_runs
+from mcviz.homework.diagnosis.likeness import why_not_compared
+from mcviz.homework.handins.marking import Outcome, Scheme, grades_of, mark_class
+from mcviz.homework.handins.table_feedback import table_page
+from mcviz.homework.handins.table_files import Student, TableClass
 from mcviz.homework.layout.override import parse_layout
-from mcviz.homework.submission import read_table
-from mcviz.runs.storage.outputs import Kind, beginning_of, kind_in
+from mcviz.runs.storage.outputs import Kind, write_output
 from mcviz.runs.validation import number_from, task_from
-
-_COLUMNS = (
-    "file",
-    "kind",
-    "expected_return",
-    "optimal_return",
-    "wrong_cells",
-    "missing_states",
-    "best_fit",
-    "value_error",
-    "findings",
-    "verdict",
-    "layout",
-    "error",
-)
-_NOT_TABLES = {".py", ".pyc", ".ipynb", ".pdf", ".png", ".jpg", ".jpeg", ".svg", ".html", ".docx"}
 
 
 @with_options("rules", "gamma")
 def check(
     paths: Annotated[
-        list[str], typer.Argument(metavar="FILE_OR_FOLDER...", help="Tables, or folders of them.")
+        list[str], typer.Argument(metavar="PATH...", help="Tables, or folders or zips of them.")
     ],
+    expect: Annotated[
+        str | None,
+        typer.Option(metavar="SETUP", help="The assignment, such as 'on-policy epsilon=0.1'."),
+    ] = None,
+    episodes: Annotated[
+        str | None, typer.Option(metavar="N", help="The assignment's length, such as 100k.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object for each file.")] = False,
     csv: Csv = None,
+    feedback: Annotated[
+        str | None, typer.Option(metavar="FOLDER", help="Write a page there for each student.")
+    ] = None,
     layout: Layout = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="Tables at a time.  [usually: all cores]")
+    ] = None,
     **options: str | None,
 ) -> None:
-    """Grade Q-tables, state values or policies exactly, and say what is probably wrong."""
+    """Grade Q-tables, state values or policies exactly, and say what they show.
+
+    With --expect and --episodes, each is also held against correct runs of the assignment.
+
+    \b
+    mcviz check q.pkl
+    mcviz check class.zip --expect "on-policy epsilon=0.1" --episodes 100k --csv grades.csv --feedback pages
+    """
     # A wrong option is one error, not one for each file.
-    rules, gamma = task_from(rules=options["rules"]).rules, number_from("gamma", options["gamma"])
-    parse_layout(layout)
+    task_from(rules=options["rules"]), number_from("gamma", options["gamma"]), parse_layout(layout)
+    expectation = api.expectation_from(expect, episodes, **options)
     if as_json and is_standard_output(csv):
         raise InputError("--json and --csv - would share standard output. Give --csv a file.")
-    files = [file for path in paths for file in _files(path)]
-    require_outputs((csv, Kind.GRADES), inputs=files)
-    results = []
+    marked: list[tuple[Student, list[Outcome]]] = []
     unprinted: OSError | None = None
-    for file in files:
-        try:
-            report = grade(read_table(file, layout), rules, gamma)
-            result = report.as_json() | {"file": printable(file)}
-            text = str(report) if len(files) == 1 else f"{file}: {report.verdict}\n  {report.layout}"
-        except InputError as error:
-            result, text = {"file": printable(file), "error": printable(str(error))}, ""
-            print(f"Error: {error}" if len(files) == 1 else f"{file}: {error}", file=sys.stderr)
-        results.append(result)
-        try:
-            if as_json:
-                print(json.dumps(result))
-            elif text and not is_standard_output(csv):
-                print(text)
-        except OSError as error:
-            if csv is None:
-                raise
-            unprinted = error  # A reader such as head has gone, and the grades are still wanted.
+    with tempfile.TemporaryDirectory(prefix="mcviz-") as scratch:
+        tables = TableClass(Path(scratch))
+        students = tables.collect(paths)
+        files = [file for student in students for file in student.files]
+        require_outputs((csv, Kind.GRADES), inputs=[*paths, *(file.path for file in files)])
+        if feedback is not None:
+            pages_in(feedback, [])
+        scheme = Scheme(
+            layout,
+            options["rules"],
+            options["gamma"],
+            _trained(expectation),
+            feedback is not None,
+            len(files) == 1,
+        )
+        with closing(mark_class(students, scheme, workers)) as marking:
+            for student, outcomes in zip(students, marking, strict=True):
+                marked.append((student, outcomes))
+                try:
+                    _print(outcomes, as_json, is_quiet=is_standard_output(csv), is_alone=len(files) == 1)
+                except OSError as error:
+                    unprinted = error  # A reader such as head has gone, and the grades may still be wanted.
+                    if csv is None and feedback is None:
+                        raise
+    rows = [outcome for _, outcomes in marked for outcome in outcomes]
+    graded = {outcome.file for outcome in rows}
+    strays = [*tables.passed_over, *(file.own_name for file in files if file not in graded)]
+    mention("Not tables, so not checked", strays)
+    if not rows:
+        raise InputError(f"There are no tables in {', '.join(paths)}.")
     if csv is not None:
-        write_csv(csv, csv_text(_COLUMNS, [[_cell(result, name) for name in _COLUMNS] for result in results]))
+        write_csv(csv, grades_of(rows))
+    if feedback is not None:
+        _write_pages(feedback, expectation.describe() if expectation else "", marked)
     if unprinted:
         raise unprinted
-    if any("error" in result for result in results):
+    unread, bugs = (
+        sum("error" in outcome.result for outcome in rows),
+        sum(bool(outcome.result.get("bug")) for outcome in rows),
+    )
+    if len(rows) > 1:
+        print(f"{len(rows):,} in all: {bugs:,} with a probable bug, {unread:,} not read.", file=sys.stderr)
+    if unread:
         raise typer.Exit(1)
 
 
-def _files(path: str) -> list[str]:
-    """The file itself; or what a folder and its subfolders hold, apart from code, pictures and grades."""
-    if not os.path.isdir(as_path(path)):  # noqa: PTH112 (this never raises)
-        return [path]
-    found = []
-    for folder, subfolders, names in os.walk(as_path(path)):
-        subfolders[:] = [name for name in subfolders if not name.startswith((".", "__"))]
-        found += [Path(folder, name) for name in names if not name.startswith(".")]
-    tables = [
-        file
-        for file in sorted(found)
-        if not (file.suffix.lower() in _NOT_TABLES or file.stem.lower() == "readme" or _is_grades(file))
-    ]
-    if not tables:
-        raise InputError(f"There are no tables in {path}.")
-    return list(map(str, tables))
+def _trained(expectation: Expectation | None) -> CorrectRuns | None:
+    if not expectation:
+        return None
+    with progress_bar("Training correct runs", 1) as progress:
+        runs = train_correct_runs(expectation, progress)
+    if reason := why_not_compared(runs):
+        print(f"No table is compared with correct runs, because {reason}.", file=sys.stderr)
+    return runs
 
 
-def _is_grades(file: Path) -> bool:
-    """Also once a marker has added columns."""
-    return ",".join(_COLUMNS).encode() in (beginning_of(file) or b"") or kind_in(file) is Kind.VERDICTS
+def _print(outcomes: list[Outcome], as_json: bool, is_quiet: bool, is_alone: bool) -> None:
+    for outcome in outcomes:
+        if "error" in outcome.result:
+            print(harmless(f"{'Error' if is_alone else outcome.file.name}: {outcome.text}"), file=sys.stderr)
+        if as_json:
+            print(json.dumps(outcome.result))
+        elif not (is_quiet or "error" in outcome.result):
+            print(harmless(outcome.text))
 
 
-def _cell(result: dict[str, object], column: str) -> object:
-    value = result.get(column)
-    if isinstance(value, list):
-        return " ".join(value) if column == "findings" else len(value)
-    return one_cell(value) if isinstance(value, str) else value
+def _write_pages(folder: str, assignment: str, marked: list[tuple[Student, list[Outcome]]]) -> None:
+    pages: list[tuple[str, list[Outcome]]] = []
+    for student, outcomes in marked:
+        # Two tables of one kind in a plain folder may be two people's, who must not see each other's.
+        kinds = {outcome.result.get("kind") for outcome in outcomes}
+        if not student.is_one_person and len(outcomes) > 1 and (len(kinds) < len(outcomes) or None in kinds):
+            pages += [(outcome.file.own_name, [outcome]) for outcome in outcomes]
+        elif outcomes:
+            pages.append((student.name, outcomes))
+    for path, (_, outcomes) in zip(pages_in(folder, [name for name, _ in pages]), pages, strict=True):
+        page = table_page(assignment, [outcome.page_part for outcome in outcomes if outcome.page_part])
+        write_output(path, page.encode(errors="replace"))

@@ -6,7 +6,7 @@ import typer
 
 from mcviz import api
 from mcviz.cli.drawing import Dark, picture_kind, picture_writer
-from mcviz.cli.flags import Csv, with_options
+from mcviz.cli.flags import Csv, Layout, with_options
 from mcviz.cli.printing import in_columns, progress_bar, report, require_outputs
 from mcviz.common.counts import parse_count
 from mcviz.runs.comparison import (
@@ -49,11 +49,12 @@ def compare(
     csv: Csv = None,
     dark: Dark = False,
     seed: Annotated[int, typer.Option(metavar="S", help="The first seed.")] = 0,
+    layout: Layout = None,
     **shared: str | None,
 ) -> None:
     """Train several set-ups on the same seeds. An option given here goes to each set-up that lacks it."""
     chosen = setups[0] if len(setups) == 1 else setups
-    checked = api.setups_from(chosen, shared)
+    checked = api.setups_from(chosen, {**shared, "layout": layout})
     require_outputs((out, picture_kind(out)), (csv, Kind.COMPARISON), inputs=api.files_in(chosen))
     write_picture = picture_writer(out, dark)
     with (

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from mcviz import api
-from mcviz.cli.flags import Csv, RunFile, with_options
+from mcviz.cli.flags import Csv, Layout, RunFile, with_options
 from mcviz.cli.printing import progress_bar, report, require_outputs
 from mcviz.common.counts import parse_count
 from mcviz.common.errors import InputError
@@ -35,10 +35,11 @@ def train(
     ),
     out: Out = None,
     csv: Csv = None,
+    layout: Layout = None,
     **options: str | None,
 ) -> None:
     """Train a method, and summarise it against the exact answer."""
-    setup, total = api.setup_from(method, **options), parse_count(episodes)
+    setup, total = api.setup_from(method, layout, **options), parse_count(episodes)
     _require_run_name(out)
     require_outputs((out, Kind.RUN), (csv, Kind.TABLE), inputs=api.policy_files(options))
     _train_and_report(Run(History.begin(setup)), total, out, csv)

@@ -2,7 +2,6 @@
 
 import ast
 import json
-import re
 import sys
 import tempfile
 from collections import Counter
@@ -14,13 +13,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mcviz import api
-from mcviz.cli.flags import with_options
+from mcviz.cli.class_output import harmless, mention, pages_in
+from mcviz.cli.flags import Layout, with_options
 from mcviz.cli.printing import is_standard_output, require_outputs, write_csv
 from mcviz.common.errors import InputError
-from mcviz.common.files import as_path, shell_line
+from mcviz.common.files import shell_line
 from mcviz.homework.audit.assignment import USUAL_EPISODES
 from mcviz.homework.handins.classroom import Classroom, HandIn
-from mcviz.homework.handins.feedback import feedback_page, grades_csv, page_names
+from mcviz.homework.handins.feedback import feedback_page, grades_csv
 from mcviz.homework.handins.statements import names_in
 from mcviz.methods import METHODS
 from mcviz.runs.recorded.verdict import Verdict
@@ -40,8 +40,6 @@ _OWN_HELP = {
     "source": "Accepted as for train. The cards always come from Gymnasium.",
     "task": "Only blackjack can be verified.",
 }
-_CONTROL_CHARACTERS = re.compile(r"[\0-\t\v-\x1f\x7f-\x9f]")
-_MOST_LISTED = 5
 
 
 @with_options(*(name for name in OPTIONS if name not in _OWN_HELP), **_OWN_HELP)
@@ -76,6 +74,7 @@ def verify(
     workers: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Files at a time.  [usually: all cores]")
     ] = None,
+    layout: Layout = None,
     **options: str | None,
 ) -> None:
     """Run students' code, and find its first wrong update.
@@ -91,7 +90,10 @@ def verify(
     from mcviz.homework.handins.isolation import Order  # It loads Gymnasium.
 
     order = Order(
-        _expression(function), api.assignment_from(method, episodes, **options), time_limit, memory_limit
+        _expression(function),
+        api.assignment_from(method, episodes, layout=layout, **options),
+        time_limit,
+        memory_limit,
     )
     if as_json and is_standard_output(csv):
         raise InputError("--json and --csv - would share standard output. Give --csv a file.")
@@ -99,8 +101,8 @@ def verify(
         classroom = Classroom(names_in(order.function)[1], Path(scratch))
         handins = classroom.collect(paths)
         require_outputs((csv, Kind.VERDICTS), inputs=[*paths, *api.policy_files(options)])
-        pages = _pages(feedback, handins)
-        _mention_passed_over(classroom.passed_over)
+        pages = [] if feedback is None else pages_in(feedback, (each.own_name for each in handins))
+        mention("Not code, so not verified", classroom.passed_over)
         results: list[tuple[str, Verdict]] = []
         unprinted: OSError | None = None
         with closing(_verdicts(handins, order, workers)) as verdicts:
@@ -145,28 +147,6 @@ def _expression(function: str) -> str:
     return ast.unparse(node)
 
 
-def _pages(folder: str | None, handins: list[HandIn]) -> list[Path]:
-    """Any refusal comes before the work."""
-    if folder is None:
-        return []
-    try:
-        as_path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from error
-    pages = [as_path(folder) / name for name in page_names(each.own_name for each in handins)]
-    for page in pages:
-        require_outputs((str(page), Kind.FEEDBACK))
-    return pages
-
-
-def _mention_passed_over(names: list[str]) -> None:
-    if names:
-        more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
-        print(
-            _harmless(f"Not code, so not verified: {', '.join(names[:_MOST_LISTED])}{more}."), file=sys.stderr
-        )
-
-
 def _verdicts(handins: list[HandIn], order: "Order", workers: int | None) -> Generator[Verdict, None, None]:
     from mcviz.homework.handins.isolation import verify_files
 
@@ -179,15 +159,10 @@ def _verdicts(handins: list[HandIn], order: "Order", workers: int | None) -> Gen
 
 def _as_text(name: str, verdict: Verdict, is_alone: bool) -> str:
     if is_alone:
-        return _harmless(str(verdict))
+        return harmless(str(verdict))
     why = (
         ""
         if verdict.passed
         else f"\n    {verdict.summary}" + (f"\n    {verdict.cause}" if verdict.cause else "")
     )
-    return _harmless(f"{name}: {verdict.word.lower()}{why}")
-
-
-def _harmless(text: str) -> str:
-    """A file's name or its error must not steer the terminal."""
-    return _CONTROL_CHARACTERS.sub("?", text)
+    return harmless(f"{name}: {verdict.word.lower()}{why}")

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from mcviz.gui.widgets.small import STRETCH, button, column, label, row, wrapped_list
-from mcviz.homework.submission import AmbiguousLayout
+from mcviz.homework.layout.choice import AmbiguousLayout
 
 Answer = QMessageBox.StandardButton
 FILTERS = {
@@ -24,7 +24,8 @@ FILTERS = {
 
 
 def ask_to_open(parent: QWidget, then: Callable[[str], object]) -> None:
-    kinds = "Runs and tables (*.mcviz *.csv *.tsv *.txt *.json *.npy *.npz);;All files (*)"
+    endings = "*.mcviz *.csv *.tsv *.txt *.json *.xlsx *.npy *.npz *.pkl *.pickle"
+    kinds = f"Runs and tables ({endings});;All files (*)"
     dialog = QFileDialog(parent, "Open a saved run or a student's table", filter=kinds)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(then)

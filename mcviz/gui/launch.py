@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _DISPLAY_LOST = re.compile("The (X11|Wayland) connection (broke|experienced a fatal error)")
 
 
-def launch(subject: object = None) -> int:
+def launch(subject: object = None, layout: str | None = None) -> int:
     """Show the window until it closes, on a path, history, report or feed. Returns the exit status."""
     app = application()
     with held_signals() as received:
@@ -44,7 +44,7 @@ def launch(subject: object = None) -> int:
         try:
             with _keeping_the_run(window):
                 window.show()
-                window.session.present(subject)
+                window.session.present(subject, layout)
                 with _tuned_for_smoothness():
                     loop.exec()
         finally:

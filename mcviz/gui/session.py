@@ -38,12 +38,12 @@ class Session:
         self.tutor = Tutor(model, self.documents, self.navigation, self.studies)
         self._sought = ANY_TASKS_TRAITS[0]
 
-    def present(self, subject: object) -> None:
+    def present(self, subject: object, layout: str | None = None) -> None:
         """What the window was started on."""
         if isinstance(subject, Feed):
             self.onlooker.begin(subject)
         else:
-            self.documents.present(subject)
+            self.documents.present(subject, layout)
 
     def train_or_pause(self) -> None:
         self.documents.close_table()

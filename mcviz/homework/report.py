@@ -7,6 +7,7 @@ from typing import NamedTuple
 from mcviz.common.arrays import Floats
 from mcviz.common.display import Displayed
 from mcviz.common.wording import signed
+from mcviz.homework.diagnosis.correct_runs import RUNS, CorrectRuns
 from mcviz.homework.diagnosis.findings import Code, Finding
 from mcviz.homework.diagnosis.fitting import Fit
 from mcviz.homework.formats.grid import Holding
@@ -15,6 +16,9 @@ from mcviz.tasks.blackjack.states import INDEX, State
 
 _MOST_LISTED = 10
 _WIDTH = 100
+_WORRIES = (Code.POOR_FIT, Code.POOR_POLICY, Code.NEARLY_RANDOM_PLAY)
+_OBSTACLES = (Code.OTHER_GAME, Code.HALF_A_TABLE, Code.LAYOUT_UNCONFIRMED)
+_SETTLE = "A table cannot show that a program is right; mcviz verify can settle that from the code."
 
 
 class WrongCell(NamedTuple):
@@ -39,6 +43,12 @@ class Report(Displayed):
     findings: list[Finding]
     best_fit: Fit | None
     value_error: float | None
+    runs: CorrectRuns | None = None
+    """Of the assignment, if one was named."""
+
+    @property
+    def bug(self) -> bool:
+        return any(finding.is_bug for finding in self.findings)
 
     @property
     def kind(self) -> Holding:
@@ -49,9 +59,50 @@ class Report(Displayed):
         return self.table.layout
 
     @property
+    def headline(self) -> str:
+        """What the table shows, in one sentence."""
+        clauses = {finding.code: finding.clause for finding in self.findings}
+        if self.bug:
+            bugs = [finding.clause for finding in self.findings if finding.is_bug]
+            return f"There is probably a bug: {' and '.join(bugs)}."
+        if obstacle := next(filter(None, map(clauses.get, _OBSTACLES)), None):
+            return f"It cannot be judged: {obstacle}."
+        if worry := next(filter(None, map(clauses.get, _WORRIES)), None):
+            return f"No known bug matches, but {worry}."
+        if self.runs and Code.NOT_COMPARED not in clauses:
+            return f"It could be one of {RUNS} simulated runs of the assignment."
+        if self._is_own_run:
+            return "It is a run that mcviz trained."
+        if causes := [finding.cause for finding in self.findings if finding.cause]:
+            return f"It is consistent with {' and '.join(causes)}."
+        if self.best_fit:
+            return f"It shows no known bug, and lies nearest to the values of {self.best_fit.policy_name}."
+        return "It is a policy alone, and shows no known bug."
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return any(finding.code in (*_WORRIES, *_OBSTACLES) for finding in self.findings)
+
+    @property
     def verdict(self) -> str:
-        doubt = " Action 0 was read as hit: if this agent plays Gymnasium, where 0 sticks, that is a bug."
-        return self._diagnosis() + (doubt if self.table.guessed_0_hits else "")
+        return f"{self.summary} {self.caution}".strip()
+
+    @property
+    def summary(self) -> str:
+        told = (*_WORRIES, *_OBSTACLES)
+        remarks = [
+            f"{each.title}." for each in self.findings if not (each.is_bug or each.cause or each.code in told)
+        ]
+        sentences = [self.headline, *([] if self.bug else [self._standing()]), *remarks]
+        if self.table.clues.guessed_0_hits and not self.bug:
+            sentences.append(
+                "Action 0 was read as hit: if this agent plays Gymnasium, where 0 sticks, that is a bug."
+            )
+        return " ".join(sentences)
+
+    @property
+    def caution(self) -> str:
+        return "" if self.bug or self._is_own_run else _SETTLE
 
     def as_json(self) -> dict[str, object]:
         cells = self.wrong_cells
@@ -66,6 +117,7 @@ class Report(Displayed):
             if cells is None
             else [cell._asdict() | {"state": list(cell.state)} for cell in cells],
             "missing_states": [list(state) for state in self.missing_states],
+            "bug": self.bug,
             "findings": [finding.code for finding in self.findings],
             "evidence": {finding.code: finding.evidence for finding in self.findings},
             **fit,
@@ -75,6 +127,8 @@ class Report(Displayed):
     @property
     def facts(self) -> dict[str, str]:
         facts = {"Read as": self.layout}
+        if self.runs:
+            facts["Assignment"] = self.runs.expectation.describe()
         if self.expected_return is not None:
             facts["Return per hand"] = (
                 f"{signed(self.expected_return, 6)}; the optimum is {signed(self.optimal_return, 6)} "
@@ -102,7 +156,7 @@ class Report(Displayed):
 
     def __str__(self) -> str:
         blocks = [
-            f"{self.table.name}: {self.verdict}",
+            _wrapped("", f"{self.table.name}: {self.verdict}"),
             "\n".join(_wrapped(f"{name:<17}", text) for name, text in self.facts.items()),
             *(f"{finding.title}\n{_wrapped('  ', finding.evidence)}" for finding in self.findings),
         ]
@@ -111,26 +165,21 @@ class Report(Displayed):
     def __repr__(self) -> str:
         return _wrapped("", f"<Report on {self.table.name}: {self.verdict}>")
 
-    def _diagnosis(self) -> str:
-        titles = {each.code: each.title[0].lower() + each.title[1:] for each in self.findings}
-        if any(finding.is_bug for finding in self.findings):
-            return f"There is probably a bug: {' and '.join(titles.values())}."
-        if worry := titles.get(Code.POOR_FIT) or titles.get(Code.POOR_POLICY):
-            return f"No known bug matches, but {worry}."
-        remark = f" ({'; '.join(titles.values())})" if titles else ""
-        return f"No bug found{remark}: {self._standing()}."
+    @property
+    def _is_own_run(self) -> bool:
+        return bool(self.table.setup and not self.table.setup.is_recorded)
 
     def _standing(self) -> str:
-        if self.wrong_cells is None:
-            return f"the values are typically {self.value_error:.3f} from the exact ones"
+        if self.wrong_cells is None or (self.best_fit and self.best_fit.policy):
+            return f"The values are typically {self.value_error:.3f} from the exact ones."
         gaps = f", and lacks {len(self.missing_states)} of the book's 200" if self.missing_states else ""
         if not self.wrong_cells:
-            return f"the policy is optimal in every state{f' that it has{gaps}' if gaps else ''}"
+            return f"The policy is optimal in every state{f' that it has{gaps}' if gaps else ''}."
         ties = sum(cell.near_tie for cell in self.wrong_cells)
         loss = self.optimal_return - (self.expected_return or 0)
         return (
-            f"the policy differs from the optimal one in {len(self.wrong_cells)} of the 280 states "
-            f"({ties} nearly tied){gaps}, which costs {loss:.4f} a hand"
+            f"The policy differs from the optimal one in {len(self.wrong_cells)} of the 280 states "
+            f"({ties} nearly tied){gaps}, which costs {loss:.4f} a hand."
         )
 
     def _cell_list(self) -> list[str]:

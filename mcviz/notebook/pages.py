@@ -64,8 +64,11 @@ def _verdict_parts(verdict: Verdict) -> list[str]:
 
 
 def _report_page(report: Report) -> str:
-    subject, has_bug = GradedTable(report), any(finding.is_bug for finding in report.findings)
-    parts = [callout("", report.verdict, BAD if has_bug else NEUTRAL), table([], list(report.facts.items()))]
+    subject = GradedTable(report)
+    parts = [
+        callout("", report.verdict, BAD if report.bug else NEUTRAL),
+        table([], list(report.facts.items())),
+    ]
     for finding in report.findings:
         parts += [heading(finding.title), prose(finding.evidence)]
     caption = with_standard(subject, of_policy=True) if subject.controls else subject.caption

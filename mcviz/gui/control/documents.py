@@ -17,8 +17,9 @@ from mcviz.gui.settings import Settings
 from mcviz.gui.window_model import FIRST_SETUP, Model
 from mcviz.homework.graded_table import GradedTable
 from mcviz.homework.grader import grade
+from mcviz.homework.layout.choice import AmbiguousLayout
 from mcviz.homework.report import Report
-from mcviz.homework.submission import AmbiguousLayout, read_table
+from mcviz.homework.submission import read_table
 from mcviz.runs.history import History
 from mcviz.runs.setup import Setup
 from mcviz.runs.storage import shelf
@@ -74,19 +75,19 @@ class Documents(QObject):
             model.viewpoint.select(history.setup.start_state)
         self._navigation.latest()
 
-    def present(self, subject: object) -> None:
+    def present(self, subject: object, layout: str | None = None) -> None:
         if isinstance(subject, History):
             self.adopt(subject)
         elif isinstance(subject, Report):
             self.show_report(subject)
         elif isinstance(subject, str):
-            self.open(subject)
+            self.open(subject, layout)
         else:
             self._offer_last_run()
 
-    def open(self, path: str) -> None:
+    def open(self, path: str, layout: str | None = None) -> None:
         if not is_run_file(path):
-            self.check(path)
+            self.check(path, layout)
             return
 
         def opened(history: History) -> None:
@@ -141,7 +142,7 @@ class Documents(QObject):
         if self._table_file:
             self.check(self._table_file, layout or None, rules)
         elif self._report:
-            self.show_report(grade(self._report.table, rules, self._report.gamma))
+            self.show_report(grade(self._report.table, rules, self._report.gamma, self._report.runs))
 
     def show_report(self, report: Report) -> None:
         self._clear()

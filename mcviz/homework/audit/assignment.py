@@ -1,20 +1,16 @@
 """What someone's code is meant to do."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-
-import numpy as np
 
 from mcviz.common.arrays import Floats
 from mcviz.common.errors import InputError
 from mcviz.engine.tables import V_COLUMN
 from mcviz.methods.base import Method
 from mcviz.runs.options import EPSILON_GREEDY
-from mcviz.runs.policies import CustomPolicy, custom_policy
 from mcviz.runs.setup import OPTIONS, Setup
 from mcviz.tasks.blackjack.blackjack_task import Blackjack
-from mcviz.tasks.blackjack.states import HIT, STATE_COUNT, STATES, STICK, both_ways
+from mcviz.tasks.blackjack.states import HIT, STICK
 
 USUAL_EPISODES = 4000
 FEWEST_EPISODES = 200
@@ -89,20 +85,3 @@ def checked_assignment(setup: Setup, given: frozenset[str], episodes: int) -> As
             "The comparison is exact, so a few thousand are enough."
         )
     return Assignment(setup, given, episodes)
-
-
-def tabulated(option: str, policy: Callable[[tuple[int, ...]], object]) -> CustomPolicy:
-    """From a function that gives a state's action, or both actions' chances."""
-    try:
-        answers, again = (np.array([policy(tuple(state)) for state in STATES], float) for _ in range(2))
-    except Exception as error:
-        raise InputError(
-            f"{option} must take a state such as (13, 2, 0), but raised {error!r:.80}."
-        ) from error
-    if answers.shape not in ((STATE_COUNT,), (STATE_COUNT, 2)) or (answers != again).any():
-        raise InputError(
-            f"{option} must give each state's action, 0 or 1; or if it draws at random, the chances of both."
-        )
-    name = getattr(policy, "__name__", "")
-    chances = both_ways(answers) if answers.ndim == 1 else answers
-    return custom_policy(name if name.isidentifier() else f"the {option} given", chances)

@@ -1,56 +1,43 @@
 """Faults that no correct agent shows, however short its run. Each test must beat the table's own noise."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from mcviz.common.arrays import Floats
 from mcviz.common.wording import plain, signed
 from mcviz.homework.diagnosis.findings import Code, Finding
 from mcviz.homework.diagnosis.fitting import Fit, learned_values
-from mcviz.homework.formats.grid import Holding
-from mcviz.homework.layout.plausibility import typical
-from mcviz.homework.submission import Submission
-from mcviz.tasks.blackjack import solver
-from mcviz.tasks.blackjack.states import (
-    DEALER_CARDS,
-    HIT,
-    IN_BOOK,
-    STATES,
-    STICK,
-    SUMS,
-    USABLE_ACES,
-    states_by_card,
+from mcviz.homework.diagnosis.sticking import (
+    HARD,
+    RARE,
+    draw_chances,
+    exact_sticks,
+    regress,
+    stick_line,
+    sticks_as_in_blackjack,
 )
+from mcviz.homework.diagnosis.swaps import find_swaps
+from mcviz.homework.formats.grid import Holding
+from mcviz.homework.submission import Submission
+from mcviz.tasks.blackjack.states import HIT, IN_BOOK, STICK, SUMS, USABLE_ACES, states_by_card
 
 _SURE = 4.0
 """Standard errors."""
 _SOFT, _HARD = states_by_card(1).ravel(), states_by_card(0).ravel()
-_SWAPS = {
-    Code.ACTIONS_SWAPPED: (
-        "Hit and stick are swapped",
-        "hit and stick exchanged",
-        "In Gymnasium 0 sticks and 1 hits.",
-    ),
-    Code.ACE_SWAPPED: (
-        "The usable ace is inverted",
-        "soft and hard hands exchanged",
-        "The flag should be true when an ace counts as 11.",
-    ),
-    Code.REWARDS_NEGATED: (
-        "The rewards have the wrong sign",
-        "every sign reversed",
-        "A win should count +1.",
-    ),
-}
+_HARD_21 = HARD & (SUMS == 21)
 
 
-def find_bugs(table: Submission, target: Fit | None) -> list[Finding]:
-    found = [*(_swaps(table) or _impossible_soft_hands(table)), *_ace_ignored(table)]
+def plain_bugs(table: Submission) -> list[Finding]:
+    """Those that show however the states are laid out. They would fool the other tests."""
+    return _nothing_learned(table) or _both_actions_updated(table) or _last_return_only(table)
+
+
+def patterned_bugs(table: Submission, target: Fit | None) -> list[Finding]:
+    """Those that show in where the values lie."""
+    found = _next_state_credited(table) or [*find_swaps(table), *_ace_ignored(table)]
     if target:
         found += _too_large(table, target)
     if table.kind is Holding.Q and not found:
-        found += [*_return_not_carried(table, target), *_draws_miscounted(table)]
+        found += _return_not_carried(table, target) or [*_bust_not_a_loss(table), *_draws_miscounted(table)]
     return found
 
 
@@ -61,75 +48,76 @@ def outside_range(table: Submission) -> Floats:
     return values[(values < -1 - 1e-6) | (values > highest + 1e-6)]
 
 
-def _swaps(table: Submission) -> list[Finding]:
-    """Undo each swap, and see whether the table then fits Blackjack far better."""
-    entries = (
-        table.greedy[:, None] if table.kind is Holding.POLICY else np.clip(learned_values(table), -1.5, 1.5)
+def _bug(code: Code, title: str, evidence: str) -> list[Finding]:
+    return [Finding(code, title, evidence, is_bug=True)]
+
+
+def _nothing_learned(table: Submission) -> list[Finding]:
+    if table.reading:
+        return []
+    evidence = (
+        "It has no entries, or one value throughout, so no update has reached it. Check that the table that "
+        "is saved is the one that was trained, and that it is not an array of integers."
     )
-    exact = typical(table.kind).reshape(-1, *entries.shape)
+    return _bug(Code.NOTHING_LEARNED, "The table is empty", evidence)
+
+
+def _both_actions_updated(table: Submission) -> list[Finding]:
+    if table.kind is not Holding.Q or not table.reading or "ace" not in table.reading.roles:
+        return []
+    stick, hit = learned_values(table).T
+    equal, known = stick == hit, ~(np.isnan(stick) & np.isnan(hit))
+    if equal.sum() < max(30, 0.95 * known.sum()) or len(np.unique(stick[equal])) < 8:
+        return []
+    evidence = (
+        f"Hit and stick have the same value in {equal.sum()} of {known.sum()} states. Update Q[s][a] and not "
+        "Q[s], and give each action an entry of its own."
+    )
+    return _bug(Code.BOTH_ACTIONS_UPDATED, "Both actions have the same value", evidence)
+
+
+def _last_return_only(table: Submission) -> list[Finding]:
+    """By the time that so many states have been met, some have been met often."""
     if table.kind is Holding.POLICY:
-        exact = exact[(exact != 0.5).all(axis=(1, 2))]  # A coin flip is fairly near to any policy.
-    excluded = {Holding.V: {Code.ACTIONS_SWAPPED}, Holding.POLICY: {Code.REWARDS_NEGATED}}.get(
-        table.kind, set()
-    )
-    if table.kind is Holding.V and table.estimates.visited[~IN_BOOK].any():
-        excluded.add(Code.ACE_SWAPPED)  # Hard hands below 12 vouch for the flag better than V can.
-    codes = [code for code in _SWAPS if code not in excluded]
-    chosen: tuple[Code, ...] = ()
-    as_given = least = _squared_errors(entries, exact, ())
-    if len(least) < 20:
         return []
-    # A swap must give a good table, not merely a less odd one. Values must fit better than a constant does,
-    # for that is how they start; and V clearly so, since it has no second action to confirm a pattern.
-    limit = (
-        0.25 if table.kind is Holding.POLICY else np.nanvar(entries) / (2 if table.kind is Holding.V else 1)
-    )
-    # Negation is tried alone: with an inverted flag it mimics optimistic starting values that linger in
-    # the rarely met soft hands.
-    rounds: list[list[tuple[Code, ...]]] = [[(code,) for code in codes]]
-    if table.kind is not Holding.V:
-        rounds.append([(Code.ACTIONS_SWAPPED, Code.ACE_SWAPPED)])
-    for options in rounds:
-        trials = {swaps: _squared_errors(entries, exact, swaps) for swaps in options}
-        swaps = min(trials, key=lambda swaps: trials[swaps].mean())
-        gains = least - trials[swaps]
-        good = trials[swaps].mean() < limit
-        if good and gains.mean() > max(_SURE * gains.std() / np.sqrt(len(gains)), 0.1 * least.mean()):
-            chosen, least = swaps, trials[swaps]
-    return [
-        Finding(
-            code,
-            _SWAPS[code][0],
-            f"With {' and '.join(_SWAPS[each][1] for each in chosen)}, the table's distance from the nearest "
-            f"exact one falls from {np.sqrt(as_given.mean()):.2f} to {np.sqrt(least.mean()):.2f}. "
-            + _SWAPS[code][2],
-            is_bug=True,
-        )
-        for code in chosen
-    ]
-
-
-def _squared_errors(entries: Floats, exact: Floats, swaps: tuple[Code, ...]) -> Floats:
-    """Of each known entry, from the nearest exact table once that has had these swaps."""
-    if Code.ACTIONS_SWAPPED in swaps:
-        exact = exact[..., ::-1] if entries.shape[1] == 2 else 1 - exact
-    if Code.ACE_SWAPPED in swaps:
-        order = np.arange(len(STATES))
-        order[_SOFT], order[_HARD] = _HARD, _SOFT
-        exact = exact[:, order]
-    known = ~np.isnan(entries)
-    errors = (entries[known] - (-1 if Code.REWARDS_NEGATED in swaps else 1) * exact[:, known]) ** 2
-    nearest: Floats = errors[errors.sum(axis=1).argmin()]
-    return nearest
-
-
-def _impossible_soft_hands(table: Submission) -> list[Finding]:
-    """This shows an inverted flag while the values are still mostly noise."""
-    if not table.soft_below_12 or table.estimates.visited[~IN_BOOK].any():
+    values = learned_values(table)
+    first = values[:, 0][~np.isnan(values[:, 0])]  # V, or sticking, which no discount changes.
+    is_whole = np.isin(values, (-1, 1, 1.5)) | np.isnan(values)
+    met = (~np.isnan(values)).any(axis=1).sum()
+    if met < 150 or min((first == -1).sum(), (first == 1).sum()) < 10 or not is_whole[:, 0].all():
         return []
-    title, _, advice = _SWAPS[Code.ACE_SWAPPED]
-    evidence = f"All {table.soft_below_12} states below 12 have a usable ace, which none can have. {advice}"
-    return [Finding(Code.ACE_SWAPPED, title, evidence, is_bug=True)]
+    if not is_whole.all() and len(first) < 100:
+        return []
+    which = "value" if is_whole.all() else "value of sticking"
+    evidence = (
+        f"Every {which} in {met} states is −1, 0 or 1, which is one hand's return and no average. Each new "
+        "return probably overwrites the estimate, or the count is reset."
+    )
+    return _bug(Code.LAST_RETURN_ONLY, f"Every {which} is −1, 0 or 1", evidence)
+
+
+def _next_state_credited(table: Submission) -> list[Finding]:
+    """A right program may give the bust sums −1 too, so the loss must also be missing from its place."""
+    busts, values = np.nan_to_num(table.clues.busts), learned_values(table)
+    busts = busts[busts.any(axis=1)]
+    if table.kind is Holding.POLICY or len(busts) < 20:
+        return []
+    if table.kind is Holding.V:
+        # No hit leads to soft 12, so only its own first step can credit it.
+        soft = np.nan_to_num(values[states_by_card(1), 0])
+        is_shown = (busts < 0).all() and len(np.unique(soft[0])) == 1 and len(np.unique(soft[2])) >= 8
+    else:
+        gaps = busts @ [-1, 1]
+        lower = int(np.median(gaps) < 0)
+        on_21, loss = np.nan_to_num(values[_HARD_21, lower]).mean(), busts[:, lower].mean()
+        is_shown = abs(np.sign(gaps).mean()) > 0.8 and loss < min(0, 2 * on_21)
+    if not is_shown:
+        return []
+    evidence = (
+        f"{len(busts)} states with a sum over 21 hold learned values, though no action is taken there. "
+        "Credit the state in which the action was chosen, and not the one that it led to."
+    )
+    return _bug(Code.NEXT_STATE_CREDITED, "Bust sums hold learned values", evidence)
 
 
 def _ace_ignored(table: Submission) -> list[Finding]:
@@ -144,30 +132,34 @@ def _ace_ignored(table: Submission) -> list[Finding]:
     else:
         # Sticking is worth the same on a soft hand as on a hard one, so exact values may well agree.
         varied = len(np.unique(hard[both])) >= 15 and not np.allclose(
-            hard[both], solver.best().q[_HARD, :1][both], atol=1e-3
+            hard[both[:, 0], 0], exact_sticks()[_HARD][both[:, 0]], atol=1e-3
         )
-    halves = sorted(int((~np.isnan(half)).any(axis=1).sum()) for half in (soft, hard))
-    if varied and (soft == hard)[both].all():
+    if is_half(table):
+        if not _mixes_soft_with_hard(table):
+            return []
+        evidence = "It has one kind of hand, whose values of hitting are a mix of soft and hard ones."
+    elif varied and (soft == hard)[both].all():
         evidence = f"In {both.any(axis=1).sum()} states, a soft hand is not told from a hard one."
-    elif table.kind is not Holding.POLICY and halves[0] == 0 and halves[1] >= 95:
-        evidence = "The flag has one value throughout, though about one hand in seven is dealt soft."
     else:
         return []
     advice = "A soft hand cannot bust, so the state must include the usable ace."
-    return [Finding(Code.ACE_IGNORED, "The usable ace is ignored", f"{evidence} {advice}", is_bug=True)]
+    return _bug(Code.ACE_IGNORED, "The usable ace is ignored", f"{evidence} {advice}")
 
 
-class _Regression(NamedTuple):
-    slopes: Floats
-    errors: Floats
+def is_half(table: Submission) -> bool:
+    """Whether it has one kind of hand only."""
+    fewer, more = sorted(int(table.estimates.visited[half].sum()) for half in (_SOFT, _HARD))
+    return table.clues.lacks_ace or (fewer == 0 and more >= 70)
 
 
-def _regress(values: Floats, *causes: Floats) -> _Regression:
-    """Least squares, with standard errors that allow each value its own noise."""
-    design = np.stack(causes, axis=1)
-    weights = np.linalg.pinv(design)
-    slopes = weights @ values
-    return _Regression(slopes, np.sqrt(weights**2 @ (values - design @ slopes) ** 2))
+def _mixes_soft_with_hard(table: Submission) -> bool:
+    """Hitting on 21 always loses with a hard hand, and is about even with a soft one."""
+    if table.kind is not Holding.Q or not sticks_as_in_blackjack(table):
+        return False
+    hit = np.fmax(*learned_values(table)[[_SOFT, _HARD], HIT]).reshape(10, 10)
+    on_21, high = hit[-1][~np.isnan(hit[-1])], hit[-4:-1][~np.isnan(hit[-4:-1])]
+    # A step size would leave the rarer hits on 18 to 20 no nearer to −1 than those on 21.
+    return len(on_21) >= 5 and len(high) >= 15 and high.mean() < min(-0.45, on_21.mean() - 0.1)
 
 
 def _too_large(table: Submission, target: Fit) -> list[Finding]:
@@ -180,7 +172,7 @@ def _too_large(table: Submission, target: Fit) -> list[Finding]:
     values, exact = learned_values(table)[:, 0], target.exact(table.kind)[:, 0]
     used = ~np.isnan(values) if table.kind is Holding.Q else IN_BOOK
     # Clipped, so that a few huge sums do not hide the rest in their noise.
-    (slope, _), (error, _) = _regress(
+    (slope, _), (error, _) = regress(
         np.clip(np.nan_to_num(values[used]), -5, 5), exact[used], np.ones(used.sum())
     )
     if used.sum() < 30 or abs(slope) - 1.2 < _SURE * error:
@@ -190,7 +182,7 @@ def _too_large(table: Submission, target: Fit) -> list[Finding]:
         "no hand wins or loses that much. Check that returns are averaged rather than summed, and that "
         "each reward is counted once."
     )
-    return [Finding(Code.OUT_OF_RANGE, "Values are outside the possible range", evidence, is_bug=True)]
+    return _bug(Code.OUT_OF_RANGE, "Values are outside the possible range", evidence)
 
 
 def _return_not_carried(table: Submission, target: Fit | None) -> list[Finding]:
@@ -205,26 +197,46 @@ def _return_not_carried(table: Submission, target: Fit | None) -> list[Finding]:
         f"Hitting is worth exactly 0 in all {cannot_bust.sum()} states where it cannot bust, so it is "
         "credited with its own reward only. Each step should get the return G of the rest of the hand."
     )
-    return [Finding(Code.RETURN_NOT_CARRIED, "Only the last step gets the reward", evidence, is_bug=True)]
+    return _bug(Code.RETURN_NOT_CARRIED, "Only the last step gets the reward", evidence)
+
+
+def _bust_not_a_loss(table: Submission) -> list[Finding]:
+    """Hitting on hard 21 always busts. A step size also stops short of −1, but far less so against a ten,
+    which comes four times as often; and it leaves the rare values of sticking as far short of theirs."""
+    hit = table.estimates.q[:, HIT]
+    if not hit[_HARD_21][-1] > -0.94 or is_half(table):
+        return []
+    rare = stick_line(table, RARE | ~IN_BOOK)
+    if not (rare and sticks_as_in_blackjack(table)):
+        return []
+    on_21, on_20 = hit[_HARD_21], hit[HARD & (SUMS == 20)]
+    usual, against_ten = np.median(on_21[:-1]) + 1, on_21[-1] + 1
+    unexplained = usual - max(1 - rare.slope + rare.shift, 0)
+    is_partly_lost = (
+        unexplained > max(0.12, 2.5 * rare.slope_error) and usual < 0.7 and against_ten > usual**2.5
+    )
+    is_free = (on_21 == 0).all() and (on_20 > 0).sum() >= 7 and (hit[HARD & (SUMS >= 17)] >= 0).mean() > 0.9
+    if not (is_partly_lost or is_free):
+        return []
+    evidence = (
+        f"Hitting on hard 21 always busts, yet it is worth about {signed(usual - 1, 2)}, while sticking has "
+        "reached its true values. A bust must pay −1 at once, whatever the dealer holds, and nothing may be "
+        "added to that from the state after it."
+    )
+    return _bug(Code.BUST_NOT_A_LOSS, "Busting is not always worth −1", evidence)
 
 
 def _draws_miscounted(table: Submission) -> list[Finding]:
-    """The value of sticking depends on no policy, discount or method, so it can be checked closely."""
-    stick, exact = learned_values(table)[:, STICK], solver.best().q[:, STICK]
-    used = ~np.isnan(stick) & IN_BOOK & (SUMS < 21) & (USABLE_ACES == 0)
+    stick = learned_values(table)[:, STICK]
+    used = ~np.isnan(stick) & HARD & (SUMS < 21)
     if used.sum() < 60:
         return []
-    finals = np.array([solver.dealer_outcomes(card, card == 1, 1) for card in range(1, 11)])
-    draws = finals[DEALER_CARDS - 1, SUMS]
-    (scale, shift, draw), errors = _regress(stick[used], exact[used], np.ones(used.sum()), draws[used])
+    causes = exact_sticks()[used], np.ones(used.sum()), draw_chances()[used]
+    (scale, shift, draw), errors = regress(stick[used], *causes)
     if abs(scale - 1) > 0.15 or abs(shift) > 0.08 or abs(draw) < max(0.6, (_SURE + 1) * errors[2]):
         return []
     evidence = (
         f"The values of sticking on 17 to 20 are those of a game in which a draw pays {signed(draw, 1)}. "
         "It should pay 0."
     )
-    return [
-        Finding(
-            Code.DRAWS_MISCOUNTED, f"Draws count as {'wins' if draw > 0 else 'losses'}", evidence, is_bug=True
-        )
-    ]
+    return _bug(Code.DRAWS_MISCOUNTED, f"Draws count as {'wins' if draw > 0 else 'losses'}", evidence)

@@ -1,4 +1,4 @@
-"""Reasons why a correct program's table differs from the book's."""
+"""What a table with no known bug is consistent with. Each explanation needs evidence of its own."""
 
 import numpy as np
 
@@ -6,67 +6,98 @@ from mcviz.common.arrays import Floats
 from mcviz.common.wording import signed
 from mcviz.homework.diagnosis.bugs import outside_range
 from mcviz.homework.diagnosis.findings import Code, Finding
-from mcviz.homework.diagnosis.fitting import Fit, is_one_sided, learned_values
+from mcviz.homework.diagnosis.fitting import Fit, Fitted, is_one_sided, learned_values, root_mean_square
+from mcviz.homework.diagnosis.noise import NOISY, large_step, too_few_episodes, too_little_exploration
 from mcviz.homework.formats.grid import Holding
 from mcviz.homework.submission import Submission, filled
 from mcviz.tasks.blackjack import solver
 from mcviz.tasks.blackjack.rules import Rules
-from mcviz.tasks.blackjack.states import IN_BOOK, STICK, USABLE_ACES, stick_on
+from mcviz.tasks.blackjack.states import IN_BOOK, stick_on
 
 _NO_FIT = "The values fit no exact target"
-_NOISY = 0.15
-"""A root mean square error at which many choices are still a matter of luck."""
 _LEAST_EPSILON = 0.05
 """Below this, the lag of any average over an improving policy looks the same."""
+_NEARLY_RANDOM = 0.6
 
 
-def explain_values(table: Submission, target: Fit, rules: str, gamma: float) -> list[Finding]:
+def explain_values(table: Submission, fitted: Fitted, rules: str, gamma: float) -> list[Finding]:
+    target = fitted.target
     residuals = learned_values(table) - target.exact(table.kind)
-    error = _rms(residuals[IN_BOOK])
-    predicts = is_one_sided(table) or (target.policy is not None and error < _NOISY)
-    starved = (
-        [] if predicts or table.kind is not Holding.Q else _too_little_exploration(table, residuals[:, STICK])
+    error, pattern = root_mean_square(residuals[IN_BOOK]), _shared_error(residuals)
+    predicts = is_one_sided(table) or (target.policy is not None and error < 1.5 * NOISY)
+    misfit = (
+        _not_returns(table)
+        or ([] if predicts else too_little_exploration(table))
+        or _poor_fit(pattern, error)
     )
-    misfit = _not_returns(table) or starved or _poor_fit(residuals)
-    found = misfit or _too_few_episodes(table, error)
-    if predicts:
-        evidence = (
-            f"The values fit {target.name}, and were not learned by improving it."
-            if target.policy
-            else "Each state has a value for one action only, as when a fixed policy is followed."
-        )
-        found.append(Finding(Code.FIXED_POLICY, "It evaluates a fixed policy", evidence))
-    elif target.epsilon >= _LEAST_EPSILON and not misfit and error < 1.5 * _NOISY:
-        differing = int((target.solution.policy != solver.best(target.rules, target.gamma).policy).sum())
-        evidence = (
-            f"The values are those of the best policy that explores with ε of about {target.epsilon:g}. "
-            "They are rightly lower than the optimal values, because they include the cost of exploring"
-            + (
-                f", and in {differing} of the 280 states the best action is not the book's."
-                if differing
-                else "."
-            )
-            + " Early in any run, the returns of its first poor policies make ε look larger than it is."
-        )
-        # V alone cannot tell the cost of exploring from a bug that lowers every value.
-        title = "A correct ε-soft agent" if table.kind is Holding.Q else "The values fit an ε-soft agent"
-        found.append(Finding(Code.EPSILON_SOFT_OPTIMAL, title, evidence))
-    if error < _NOISY:
-        found += _other_game(target, rules, gamma)
-    return found + _stray_values(table)
+    stepped = [] if misfit else large_step(table)
+    found = misfit or stepped or too_few_episodes(table, residuals)
+    fits = not misfit and not stepped and error < 1.5 * NOISY and pattern < max(0.04, 0.4 * error)
+    if is_one_sided(table) or (predicts and not misfit and not stepped):
+        found += fixed_policy(target, table.kind)
+    elif fits and target.epsilon >= _NEARLY_RANDOM:
+        found += _nearly_random(target)
+    elif fits and target.epsilon >= _LEAST_EPSILON and fitted.lead_over_fixed > 2:
+        found += epsilon_soft(target)
+    return found + (_other_settings(target, rules, gamma) if error < NOISY and not misfit else [])
+
+
+def explain_setup(table: Submission, target: Fit) -> list[Finding]:
+    """For a run, whose target is known."""
+    found = too_few_episodes(table, learned_values(table) - target.exact(table.kind))
+    if target.policy:
+        return found + fixed_policy(target, table.kind)
+    return found + (epsilon_soft(target) if target.epsilon else [])
 
 
 def explain_policy(table: Submission, rules: str, gamma: float) -> list[Finding]:
     return _plain_or_poor(table, rules, gamma) + _stochastic(table, rules, gamma)
 
 
+def epsilon_soft(target: Fit) -> list[Finding]:
+    differing = int((target.solution.policy != solver.best(target.rules, target.gamma).policy).sum())
+    choices = f", and in {differing} states its best action is not the book's" if differing else ""
+    evidence = (
+        f"The best policy that explores with ε of about {target.epsilon:g} has such values. They lie "
+        f"below the optimal ones by the cost of exploring{choices}. A run's first poor policies make ε look "
+        "larger, and some bugs lower the values alike."
+    )
+    cause = f"ε-soft control with ε of about {target.epsilon:g}"
+    return [Finding(Code.EPSILON_SOFT_OPTIMAL, "The values fit an ε-soft agent", evidence, cause=cause)]
+
+
+def fixed_policy(target: Fit, kind: Holding) -> list[Finding]:
+    if not target.policy:
+        evidence = "Each state has a value for one action only, as when a fixed policy is followed."
+        return [
+            Finding(
+                Code.FIXED_POLICY, "It evaluates a fixed policy", evidence, cause="evaluating a fixed policy"
+            )
+        ]
+    evidence = f"The values fit {target.name}."
+    if kind is Holding.Q:
+        evidence += " The return given is that of playing greedily in them."
+    if target.policy == "random":
+        evidence += " If it was meant to improve its policy, it plays nearly at random: check the test on ε."
+    cause = f"evaluating {target.policy_name}"
+    return [Finding(Code.FIXED_POLICY, "It evaluates a fixed policy", evidence, cause=cause)]
+
+
+def _nearly_random(target: Fit) -> list[Finding]:
+    evidence = (
+        f"The values are those of picking about {target.epsilon:.0%} of the actions at random. If ε was "
+        "meant to be small, the test on it is probably the wrong way round."
+    )
+    return [Finding(Code.NEARLY_RANDOM_PLAY, "The values are those of nearly random play", evidence)]
+
+
 def _plain_or_poor(table: Submission, rules: str, gamma: float) -> list[Finding]:
-    known = IN_BOOK & table.estimates.visited
+    known, greedy = IN_BOOK & table.estimates.visited, table.greedy
     for total in range(12, 22):
-        if known.sum() >= 100 and (table.greedy == stick_on(total))[known].all():
+        if known.sum() >= 100 and (greedy == stick_on(total))[known].all():
             evidence = f"It hits below {total} and sticks from there up, whatever the dealer shows."
             return [Finding(Code.FIXED_POLICY, f"It is the fixed policy stick-{total}", evidence)]
-    own, sticking = solver.expected_returns(np.array([filled(table.greedy), stick_on(4)]), rules, gamma)
+    own, sticking = solver.expected_returns(np.array([filled(greedy), stick_on(4)]), rules, gamma)
     if own >= sticking:
         return []
     evidence = (
@@ -85,29 +116,6 @@ def _stochastic(table: Submission, rules: str, gamma: float) -> list[Finding]:
     return [Finding(Code.STOCHASTIC_POLICY, "The policy has probabilities", evidence)]
 
 
-def _rms(residuals: Floats) -> float:
-    known = residuals[~np.isnan(residuals)]
-    return float(np.sqrt(np.mean(known**2))) if known.size else 1.0
-
-
-def _too_little_exploration(table: Submission, stick_residuals: Floats) -> list[Finding]:
-    """Sticking has a known value, so its errors show how often it was tried where it is not the favourite."""
-    errors = np.nan_to_num(abs(stick_residuals), nan=0.5)
-    common = IN_BOOK & (USABLE_ACES == 0)
-    chosen, passed_over = (errors[common & (table.estimates.policy == hit)] for hit in (0, 1))
-    if min(len(chosen), len(passed_over)) < 10:
-        return []
-    near, far = np.median(chosen), np.median(passed_over)
-    if far < max(0.2, 7 * near):
-        return []
-    evidence = (
-        f"The value of sticking is typically off by {near:.2f} where the agent sticks, but by {far:.2f} "
-        "where it hits: it hardly tries an action again after a bad start. "
-        "Use exploring starts or a larger ε."
-    )
-    return [Finding(Code.TOO_LITTLE_EXPLORATION, "Too little exploration", evidence)]
-
-
 def _not_returns(table: Submission) -> list[Finding]:
     if 2 * len(outside_range(table)) <= np.isfinite(learned_values(table)).sum():
         return []
@@ -118,34 +126,25 @@ def _not_returns(table: Submission) -> list[Finding]:
     return [Finding(Code.POOR_FIT, _NO_FIT, evidence)]
 
 
-def _poor_fit(residuals: Floats) -> list[Finding]:
+def _shared_error(residuals: Floats) -> float:
     """Noise differs from one dealer card to the next; an error that neighbours share is not noise."""
     rows = residuals[IN_BOOK].reshape(20, 10, -1)
     products = rows[:, 1:] * rows[:, :-1]
     shared = products[~np.isnan(products)]
-    if shared.size < 50 or shared.mean() < max(_NOISY**2, 0.5 * _rms(rows) ** 2):
+    return float(np.sqrt(max(shared.mean(), 0))) if shared.size >= 50 else 0.0
+
+
+def _poor_fit(pattern: float, error: float) -> list[Finding]:
+    if pattern < max(0.08, 0.6 * error):
         return []
     evidence = (
-        f"The values are about {np.sqrt(shared.mean()):.2f} from the nearest exact ones, in a pattern "
-        "rather than at random. A small step size that has not yet left its starting values does this. "
-        "So does crediting the wrong state, or a game with other rules."
+        f"The values are about {pattern:.2f} from the nearest exact ones, in a pattern rather than at "
+        "random. Many bugs do this. So do lingering starting values, an unusual policy, and other rules."
     )
     return [Finding(Code.POOR_FIT, _NO_FIT, evidence)]
 
 
-def _too_few_episodes(table: Submission, error: float) -> list[Finding]:
-    unseen = int((table.in_reach & ~table.estimates.visited).sum())
-    if error < _NOISY and unseen < 10:
-        return []
-    gaps = f", and {unseen} of the book's 200 states have none" if unseen else ""
-    evidence = (
-        f"The estimates scatter by about {error:.2f} around the exact values{gaps}. Four times as many "
-        "episodes halve the scatter, unless a constant step size holds it up."
-    )
-    return [Finding(Code.TOO_FEW_EPISODES, "Too few episodes", evidence)]
-
-
-def _other_game(target: Fit, rules: str, gamma: float) -> list[Finding]:
+def _other_settings(target: Fit, rules: str, gamma: float) -> list[Finding]:
     found = []
     if target.gamma != gamma:
         evidence = f"The values fit a discount of about {target.gamma:g}, but are graded with {gamma:g}."
@@ -154,13 +153,3 @@ def _other_game(target: Fit, rules: str, gamma: float) -> list[Finding]:
         evidence = f"Sticking on soft 21 fits {target.rules} rules, but is graded under {rules} rules."
         found.append(Finding(Code.OTHER_RULES, "It seems to play by other rules", evidence))
     return found
-
-
-def _stray_values(table: Submission) -> list[Finding]:
-    if not (count := len(outside_range(table))):
-        return []
-    evidence = (
-        f"{count} of the values lie outside −1 to +1, which no average of returns can. Ordinary importance "
-        "sampling and random starting values do this; with any other method it is a bug."
-    )
-    return [Finding(Code.SOME_OUT_OF_RANGE, "Some values are outside the possible range", evidence)]

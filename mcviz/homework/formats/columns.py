@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
 from mcviz.common.errors import InputError
-from mcviz.homework.formats.grid import Entries, Grid, Holding, Key, Position, entries_grid
+from mcviz.homework.formats.grid import Entries, Grid, Holding, Key, NoTable, Position, entries_grid
 from mcviz.homework.formats.labels import (
     Label,
     action_in,
@@ -64,14 +64,20 @@ def _header_and_body(rows: Rows) -> tuple[list[str], Rows]:
     """Titles, comments, repeated headers and totals fall away: a row of data holds a state."""
     body = [row for row in rows if _is_data(row[1])]
     if not body:
-        raise InputError(_NO_TABLE)
+        raise NoTable(_NO_TABLE)
     width = Counter(len(cells) for _, cells in body).most_common(1)[0][0]
     above = [cells for line, cells in rows if line < body[0][0] and len(cells) >= width - 1]
-    header = max(reversed(above), key=lambda cells: sum(bool(meaning_of(name)) for name in cells), default=[])
+    header = max(reversed(above), key=_known_names, default=[])
     return header, body
 
 
+def _known_names(cells: list[str]) -> int:
+    return sum(bool(meaning_of(name) or action_in(name)) for name in cells)
+
+
 def _is_data(cells: list[str]) -> bool:
+    if len(cells) > 3 and _is_state(*cells[:3]):
+        return True
     parts = [part for cell in cells[:20] for part in parts_of(cell)[:4] or ("",)]
     if len(parts) > 3 and None not in map(label_of, parts[:3]) and any(map(isfinite, map(number_of, parts))):
         return True
@@ -86,17 +92,20 @@ def _is_data(cells: list[str]) -> bool:
     return state_like and any(number_of(part) > 1 and number_of(part).is_integer() for part in parts)
 
 
+@lru_cache(maxsize=4096)
+def _is_state(*cells: str) -> bool:
+    """The usual case, which is quick to tell."""
+    return None not in map(label_of, cells) and cells[0].isdecimal()
+
+
 def _is_row_number(cells: Sequence[str]) -> bool:
     """No part of a state has so many different values."""
-    if len(cells) <= 40 or not all(cell.isdecimal() for cell in cells):
-        return False
-    numbers = [number_of(cell) for cell in cells]
-    return len(set(numbers)) == len(numbers) and all(a != b for a, b in pairwise(numbers))
+    return len(cells) > 40 and all(map(str.isdecimal, cells)) and len(set(cells)) == len(cells)
 
 
 def _unpacked(name: str, cells: Sequence[str]) -> list[_Column]:
     """A column of printed tuples, lists or hands such as ``soft 18`` becomes several."""
-    meaning = "ace" if {cell.lower() for cell in cells} == {"hard", "soft"} else meaning_of(name)
+    meaning = "ace" if set(map(str.lower, set(cells))) == {"hard", "soft"} else meaning_of(name)
     if len(key_of(cells[0]) or ()) == 2 and softness_in(cells[0]):
         halves = [sorted(parts_of(cell)) for cell in cells]
         if set(map(len, halves)) == {2}:
@@ -124,7 +133,7 @@ def _key_columns(columns: list[_Column]) -> list[_Column]:
         for column in columns[:-1] + [last for last in columns[-1:] if last.meaning == "action"]
         if column.meaning in ((None,) if is_wide else (None, "action"))
         and not action_in(column.name)
-        and all(label_of(cell) is not None for cell in column.cells)
+        and None not in map(label_of, column.cells)
     ]
     for column in others:
         distinct = len(set(zip(*(key.cells for key in keys), strict=True)))
@@ -132,36 +141,35 @@ def _key_columns(columns: list[_Column]) -> list[_Column]:
         if len(keys) < 2 or (distinct < 0.9 * len(column.cells) and len(keys) < 4):
             keys.append(column)
     if len(keys) < 2:
-        raise InputError(_NO_TABLE)
+        raise NoTable(_NO_TABLE)
     return [column for column in columns if any(column is key for key in keys)]
 
 
 def _labels(column: _Column, body: Rows) -> list[Label]:
-    labels: list[Label] = []
+    labels: dict[str, Label] = {}
     negated = column.meaning == "ace" and softness_in(column.name) == "hard"
-    for (line, _), cell in zip(body, column.cells, strict=True):
+    for cell in dict.fromkeys(column.cells):
         label = (column.meaning == "ace" and _FLAG_LETTERS.get(cell.lower())) or label_of(cell)
         if label is None:
+            line = body[column.cells.index(cell)][0]
             raise InputError(f"line {line} has '{cell[:40]}' for {column.name[:40] or 'part of the state'}")
         # In a column such as is_hard, a yes means no usable ace.
-        labels.append(_OPPOSITES.get(label, label) if negated and not softness_in(cell) else label)
-    return labels
+        labels[cell] = _OPPOSITES.get(label, label) if negated and not softness_in(cell) else label
+    return [labels[cell] for cell in column.cells]
 
 
 def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column]) -> Grid:
     def having(*meanings: str | None) -> list[_Column]:
         return [column for meaning in meanings for column in columns if column.meaning == meaning]
 
-    def entries(column: _Column, *action: Label) -> Entries:
-        return [((*key, *action), entry_of(cell)) for key, cell in zip(keys, column.cells, strict=True)]
+    def entries(column: _Column, *action: Label, checked: bool = False) -> Entries:
+        found = map(checked_entry, column.cells, keys) if checked else map(entry_of, column.cells)
+        return list(zip([key + action for key in keys], found, strict=True))
 
-    def by_action(pair: dict[Label, _Column]) -> Entries:
-        return [entry for action, column in pair.items() for entry in entries(column, action)]
-
-    def check(*graded: _Column) -> None:
-        for column in graded:
-            for key, cell in zip(keys, column.cells, strict=True):
-                checked_entry(cell, key)
+    def by_action(pair: dict[Label, _Column], checked: bool = False) -> Entries:
+        return [
+            entry for action, column in pair.items() for entry in entries(column, action, checked=checked)
+        ]
 
     by_state = "action" not in roles and len(roles) < 4
     if having("v") and having("q") and not any(any(column.cells) for column in having("q")):
@@ -170,14 +178,15 @@ def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column
         pairs = {("q",): Holding.Q, ("q", "value", None): None, ("chance", "action"): Holding.POLICY}
         for meanings, kind in pairs.items():
             if pair := _action_pair(having(*meanings)):
-                check(*pair.values())
                 extras = {"counts": by_action(_action_pair(having("counts")))}
                 if "hit" in pair:
                     for meaning in ("v", "action"):
                         for column in having(meaning)[:1]:
                             extras[meaning] = by_action(dict.fromkeys(pair, column))
                 extras = {name: extra for name, extra in extras.items() if _suits(name, extra, pair)}
-                return entries_grid(by_action(pair), "a row for each state", [*roles, "action"], kind, extras)
+                return entries_grid(
+                    by_action(pair, checked=True), "a row for each state", [*roles, "action"], kind, extras
+                )
     # With a row for each state, a lone Q beside the action is only that action's value.
     named = (having("action") if by_state else []) or having("q", "chance", "action", "v", "value")
     choices = named[:1] or having(None)
@@ -187,10 +196,9 @@ def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column
             "Name them q_stick and q_hit, v, or action"
         )
     column = choices[0]
-    check(column)
     kind = {"v": Holding.V, "chance": Holding.POLICY, "action": Holding.POLICY}.get(column.meaning or "")
     extras = {meaning: entries(other) for meaning in ("counts", "v") for other in having(meaning)[:1]}
-    found = entries(column)
+    found = entries(column, checked=True)
     if (action := action_in(column.name)) and column.meaning in ("chance", "action", None):
         # The chance of one named action says as much as the pair.
         chances = [(key, value) for key, value in found if isinstance(value, float)]

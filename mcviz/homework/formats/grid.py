@@ -14,10 +14,19 @@ from mcviz.homework.formats.labels import Label
 
 MOST_CELLS = 20_000
 TOO_MANY_CELLS = f"it has over {MOST_CELLS:,} cells, and Blackjack has only 280 states"
-_LARGEST_VALUE = 1e15  # Leaves room to square and add.
+INFINITE = 1e15
+"""Stands for infinity, and leaves room to square and add."""
 
 Key = tuple[Label, ...]
 Entries = Sequence[tuple[Key, float | str]]
+
+
+class NoTable(InputError):
+    """It is something else altogether, rather than a table with a fault."""
+
+
+class NoEntries(InputError):
+    """It is a table to which nothing was ever added."""
 
 
 class Holding(StrEnum):
@@ -71,13 +80,14 @@ def entries_grid(
 ) -> Grid:
     if not entries:
         raise InputError("it holds no entries")
-    if len({len(key) for key, _ in entries}) > 1:
+    keys, values = zip(*entries, strict=True)
+    if len(set(map(len, keys))) > 1:
         raise InputError("its entries do not all have the same shape")
-    columns = list(zip(*(key for key, _ in entries), strict=True))
+    columns = list(zip(*keys, strict=True))
     axes = tuple(map(_axis, columns, roles or [None] * len(columns)))
     if prod(len(axis.labels) for axis in axes) > MOST_CELLS:
-        raise InputError(TOO_MANY_CELLS)
-    names_choices = any(isinstance(value, str) for _, value in entries)
+        raise NoTable(TOO_MANY_CELLS)
+    names_choices = str in map(type, values)
     beside = {name: _filled(axes, extra) for name, extra in (extras or {}).items()}
     return Grid(
         axes, _filled(axes, entries), form, Holding.POLICY if names_choices else kind, names_choices, beside
@@ -97,19 +107,20 @@ def _axis(column: Sequence[Label], role: str | None) -> Axis:
 
 
 def _filled(axes: tuple[Axis, ...], entries: Entries) -> Floats:
-    # In an axis of two words, a stray 0 or 1 stands for the word in that place.
-    places = [{0: 0, 1: 1} | {label: place for place, label in enumerate(axis.labels)} for axis in axes]
-    found: dict[tuple[int, ...], float] = {}
-    for key, value in entries:
-        number = float(value == "hit") if isinstance(value, str) else value
-        cell = tuple(map(dict.get, places, key, [0] * len(key)))
-        if number == number and found.setdefault(cell, number) != number:
-            raise InputError(f"it gives two different entries for ({', '.join(map(str, key))})")
     cells = np.full([len(axis.labels) for axis in axes], np.nan)
-    for cell, number in found.items():
-        cells[cell] = number
+    keys, values = zip(*entries, strict=True) if entries else ((), ())
+    numbers = np.array([value == "hit" if isinstance(value, str) else value for value in values], float)
+    places = np.zeros(len(keys), np.intp)
+    for axis, column in zip(axes, zip(*keys, strict=True), strict=False):
+        # In an axis of two words, a stray 0 or 1 stands for the word in that place.
+        place_of = {0: 0, 1: 1} | {label: place for place, label in enumerate(axis.labels)}
+        places = places * len(axis.labels) + list(map(place_of.__getitem__, column))
+    known = np.flatnonzero(~np.isnan(numbers))
+    cells.flat[places[known]] = numbers[known]
+    for clash in known[cells.flat[places[known]] != numbers[known]][:1]:
+        raise InputError(f"it gives two different entries for ({', '.join(map(str, keys[clash]))})")
     return _bounded(cells)
 
 
 def _bounded(cells: Floats) -> Floats:
-    return np.where(np.isfinite(cells), np.clip(cells, -_LARGEST_VALUE, _LARGEST_VALUE), np.nan)
+    return np.clip(cells, -INFINITE, INFINITE)

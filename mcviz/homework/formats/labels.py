@@ -11,7 +11,8 @@ Label = int | str
 
 _LABELS: dict[str, Label] = {
     **dict.fromkeys(("a", "ace"), "A"),
-    **dict.fromkeys(("t", "j", "q", "k", "ten"), 10),
+    **dict.fromkeys(("t", "j", "q", "k", "ten", "jack", "queen", "king", "face"), 10),
+    **{word: card for card, word in enumerate("two three four five six seven eight nine".split(), 2)},  # noqa: SIM905
     **dict.fromkeys(("true", "yes", "y", "wahr", "vrai", "verdadero"), "soft"),
     **dict.fromkeys(("false", "no", "n", "f", "falsch", "faux", "falso"), "hard"),
     "h": "hit",
@@ -20,7 +21,15 @@ _LABELS: dict[str, Label] = {
 _HIT = {"hit", "hits", "draw", "twist"}
 _STICK = {"stick", "stand", "stay", "hold", "sticks", "stop"}
 _ACE = {"usable", "useable", "soft", "ace", "usableace"}
-_BLANKS = {"", "nan", "na", "n/a", "none", "null"}
+# This game has no doubling, surrender or splitting, so each code plays as its fallback, if it has one.
+FALLBACKS = {
+    **dict.fromkeys(("d", "dh", "db", "dd", "double", "doubledown"), "hit"),
+    **dict.fromkeys(("r", "rh", "su", "sr", "sur", "surrender", "uh"), "hit"),
+    **dict.fromkeys(("ds", "rs", "us"), "stick"),
+}
+_CODES = {"h": "hit", "s": "stick", "st": "stick", **FALLBACKS}
+SPLITS = {"p", "sp", "split", "ph", "pd", "ps", "rp"}
+_BLANKS = {"", "nan", "na", "none", "null", *SPLITS}
 _NOT = {"no", "non", "not", "without", "false"}
 _COLUMNS = (
     ("counts", {"n", "count", "counts", "visits", "visit"}),
@@ -38,9 +47,10 @@ _COLUMNS = (
 _WRAPPERS = re.compile(r"(?:\b(?:np|numpy)\.)?\b[A-Za-z_]\w*\(|\b[A-Za-z_]+=|\b(?:np|numpy)\.")
 
 
-def words_of(name: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> frozenset[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name[:200])
-    return set(re.findall(r"[a-z]+|\d", spaced.lower()))
+    return frozenset(re.findall(r"[a-z]+|\d", spaced.lower()))
 
 
 def number_of(text: str) -> float:
@@ -83,6 +93,7 @@ def parts_of(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\s,;|/:_()\[\]'\"]+", re.sub(r"(?<=\d)-(?=\w)", " ", bare)))
 
 
+@lru_cache(maxsize=4096)
 def key_of(text: str) -> tuple[Label, ...] | None:
     """The labels in a printed key; None if it is not one."""
     labels = [label_of(part) for part in parts_of(text)]
@@ -92,24 +103,39 @@ def key_of(text: str) -> tuple[Label, ...] | None:
     return None if whole is None else (whole,)
 
 
-@lru_cache(maxsize=4096)
 def entry_of(text: str) -> float | str:
     """What a cell holds: ``hit``, ``stick``, or a number, which is NaN if it is neither."""
+    try:
+        return float(text)
+    except ValueError:
+        return _written_entry(text)
+
+
+@lru_cache(maxsize=4096)
+def _written_entry(text: str) -> float | str:
     number = number_of(text)
     if number == number:
         return number
     label = label_of(text)
     if label in ("hit", "stick"):
         return str(label)
-    return {"true": 1.0, "false": 0.0}.get(text.lower(), nan)
+    return _CODES.get(code_of(text)) or {"true": 1.0, "false": 0.0}.get(text.lower(), nan)
+
+
+@lru_cache(maxsize=4096)
+def code_of(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())
 
 
 def checked_entry(text: str, key: tuple[Label, ...]) -> float | str:
     """Like ``entry_of``, but text that is neither an entry nor a usual mark for a blank is refused."""
     entry = entry_of(text)
-    if entry != entry and text.lower().strip("#<>-–.") not in _BLANKS:
+    if entry != entry and code_of(text) not in _BLANKS:
         where = ", ".join(map(str, key))
-        raise InputError(f"it has '{text[:40]}' for ({where}), where a number, hit or stick was expected")
+        raise InputError(
+            f"it has '{text[:40]}' for ({where}), where a number, hit or stick was expected, "
+            "or one of a chart's usual codes: H, S, D, Ds, R or P"
+        )
     return entry
 
 

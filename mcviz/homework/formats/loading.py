@@ -2,7 +2,7 @@
 
 import io
 import json
-import pickletools
+import re
 import unicodedata
 import warnings
 import zipfile
@@ -13,45 +13,36 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from mcviz.common.errors import InputError
-from mcviz.homework.formats.grid import TOO_MANY_CELLS, Grid
+from mcviz.homework.formats.grid import TOO_MANY_CELLS, Grid, NoTable
 from mcviz.homework.formats.objects import object_grid
-from mcviz.homework.formats.text import text_grid
+from mcviz.homework.formats.pickles import unpickled
+from mcviz.homework.formats.printed import printed_object
+from mcviz.homework.formats.text import sheets_grid, text_grid
+from mcviz.homework.formats.workbooks import sheets_of
 
 LARGEST_FILE = 2 * 2**20
-_TOO_LARGE = f"over {LARGEST_FILE // 2**20} MB, far more than a table of 280 states needs"
-_NPY, _ZIP = b"\x93NUMPY", b"PK"
-_PICKLE_STARTS = (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05")
-_PICKLE = (
-    "it holds a pickle, which mcviz never loads because a pickle can run any code. "
-    "In the Python program that has the table Q, run: import mcviz; print(mcviz.check(Q))"
-)
+TOO_LARGE = f"over {LARGEST_FILE // 2**20} MB, far more than a table of 280 states needs"
+_NPY, _ZIPS = b"\x93NUMPY", (b"PK\x03", b"PK\x05")
+_PICKLE = re.compile(rb"\x80[\x02-\x05]|(\([dl]p0\n|[}\]]q\0|\(?c[\w.]+\n\w+\n)(?s:.*)\.\Z")
+"""Protocols 0 and 1 have no mark, and begin with a dict, a list or a name."""
 
 
 def file_grid(path: Path) -> Grid:
-    content = _content(path)
-    if path.suffix.lower() in (".py", ".ipynb"):
-        raise InputError("it is a program, not a table, and only the command mcviz verify runs one")
-    if _is_pickle(content) or path.suffix.lower() in (".pkl", ".pickle"):
-        raise InputError(_PICKLE)
-    if content.startswith((_NPY, _ZIP + b"\x03", _ZIP + b"\x05")):
-        return object_grid(_arrays(content))
-    decoded = from_bytes(content).best()
+    content, suffix = _content(path), path.suffix.lower()
+    if suffix in (".py", ".ipynb"):
+        raise NoTable("it is a program, not a table, and only the command mcviz verify runs one")
+    if suffix in (".xls", ".ods", ".numbers") and b"\0" in content[:64]:
+        raise InputError(f"it is a {suffix} workbook. Save it as .xlsx or CSV")
+    if content.startswith((_NPY, *_ZIPS)):
+        return _binary_grid(content)
+    if _PICKLE.match(content) or (suffix in (".pkl", ".pickle") and content.endswith(b".")):
+        return object_grid(unpickled(content))
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if decoded is None or "\0" in str(decoded):
-        raise InputError("it is not a table. mcviz reads CSV, JSON, .npy, .npz and its own saved runs")
-    text = unicodedata.normalize("NFKC", str(decoded).lstrip("\ufeff"))
-    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("{", "["))
-    return object_grid(_json(text)) if is_json else text_grid(text)
-
-
-def _is_pickle(content: bytes) -> bool:
-    """Protocols 0 and 1 have no mark, so their opcodes are listed, which runs nothing."""
-    if not content.endswith(b"."):
-        return content.startswith(_PICKLE_STARTS)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return max(place or 0 for _, _, place in pickletools.genops(content)) == len(content) - 1
-    except ValueError:
-        return False
+        raise NoTable("it is not a table. mcviz reads text, JSON, .xlsx, .npy, .npz, pickles and saved runs")
+    text = unicodedata.normalize("NFKC", str(decoded).lstrip("\ufeff")).replace("−", "-")
+    shown = _shown_object(text)
+    return text_grid(text) if shown is None else object_grid(shown)
 
 
 def _content(path: Path) -> bytes:
@@ -60,57 +51,63 @@ def _content(path: Path) -> bytes:
         if not path.is_file():
             raise InputError("it is a folder" if path.is_dir() else "it is not an ordinary file")
         if not 0 < size <= LARGEST_FILE:
-            raise InputError(f"it is {_TOO_LARGE}" if size else "it is empty")
+            raise NoTable(f"it is {TOO_LARGE}") if size else InputError("it is empty")
         return path.read_bytes()
     except OSError as error:
         raise InputError(error.strerror or str(error)) from error
 
 
-def _json(text: str) -> object:
+def _shown_object(text: str) -> object:
+    """From JSON or a printed dict; None for text that has rows."""
     try:
         return json.loads(text)
     except RecursionError as error:
         raise InputError("it is nested too deeply to be a table") from error
     except ValueError as error:
-        raise InputError(
-            f"it is not valid JSON ({error}). Save a dict with: "
-            'json.dump({str(k): np.asarray(v).tolist() for k, v in Q.items()}, open("q.json", "w"))'
-        ) from error
+        shown = printed_object(text)
+        if shown is None and re.match(r"\s*(\[\s*[\[{]|(defaultdict\([^{]*)?\{)", text):
+            raise InputError(f"it is not a whole printed dict, nor valid JSON ({error})") from error
+        return shown
 
 
-def _arrays(content: bytes) -> object:
+def _binary_grid(content: bytes) -> Grid:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _array(content) if content.startswith(_NPY) else _archive(content)
+            members = {} if content.startswith(_NPY) else _members(content)
+            sheets = sheets_of(content) if "xl/workbook.xml" in members else None
+            arrays = _arrays(content, members) if sheets is None else None
     except InputError:
         raise
-    except Exception as error:  # numpy and zipfile raise a dozen kinds of error on a damaged file.
-        cause = _PICKLE if "allow_pickle=False" in str(error) else "it is damaged or cut short"
-        raise InputError(cause) from error
+    except Exception as error:  # numpy, zipfile and openpyxl raise a dozen kinds of error on a damaged file.
+        raise InputError("it is damaged or cut short") from error
+    return object_grid(arrays) if sheets is None else sheets_grid(sheets)
+
+
+def _members(content: bytes) -> dict[str, bytes]:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = archive.infolist()
+        if {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            raise NoTable("it is a zip file, but not a .npz or .xlsx")
+        if sum(member.file_size for member in members) > LARGEST_FILE:
+            raise InputError(f"unpacked, it is {TOO_LARGE}")
+        # Bounded, in case the stated size is false.
+        return {member.filename: archive.open(member).read(member.file_size) for member in members}
+
+
+def _arrays(content: bytes, members: dict[str, bytes]) -> object:
+    if content.startswith(_NPY):
+        return _array(content)
+    if not members or not all(name.endswith(".npy") for name in members):
+        raise NoTable("it is a zip file, but not a .npz or .xlsx")
+    return {name.removesuffix(".npy"): _array(member) for name, member in members.items()}
 
 
 def _array(content: bytes) -> object:
+    end_of_header = content.index(b"\n", 10) + 1
+    if b"'descr': '|O'" in content[:end_of_header]:  # As np.save writes a dict.
+        return unpickled(content[end_of_header:])
     array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
     # Entries of no size, or an axis of none, let a few bytes claim any shape.
     if prod(filter(None, array.shape)) > LARGEST_FILE:
-        raise InputError(TOO_MANY_CELLS)
+        raise NoTable(TOO_MANY_CELLS)
     return array
-
-
-def _archive(content: bytes) -> dict[str, object]:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        members = archive.infolist()
-        if any(member.filename.endswith(".pkl") for member in members):
-            raise InputError(_PICKLE)
-        if any(member.filename.startswith("xl/") for member in members):
-            raise InputError("it is an Excel workbook. Save the sheet as CSV")
-        packings = {member.compress_type for member in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}
-        if packings or not members or not all(member.filename.endswith(".npy") for member in members):
-            raise InputError("it is a zip file, but not a .npz. Unpack it and check the folder")
-        if sum(member.file_size for member in members) > LARGEST_FILE:
-            raise InputError(f"unpacked, it is {_TOO_LARGE}")
-        arrays = {}
-        for member in members:
-            with archive.open(member) as packed:  # Bounded, in case the stated size is false.
-                arrays[member.filename.removesuffix(".npy")] = _array(packed.read(LARGEST_FILE))
-        return arrays

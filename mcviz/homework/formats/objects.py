@@ -1,8 +1,9 @@
 """Dicts, lists and arrays, nested in any way, as they are held in memory or come from JSON and .npz."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import lru_cache
 from math import nan
 from typing import TypeGuard
 
@@ -17,11 +18,21 @@ from mcviz.homework.formats.grid import (
     Grid,
     Holding,
     Key,
+    NoEntries,
+    NoTable,
     Position,
     array_grid,
     entries_grid,
 )
-from mcviz.homework.formats.labels import checked_entry, key_of, meaning_of, words_of
+from mcviz.homework.formats.labels import (
+    FALLBACKS,
+    checked_entry,
+    code_of,
+    key_of,
+    meaning_of,
+    parts_of,
+    words_of,
+)
 from mcviz.homework.formats.text import text_grid
 
 _DEEPEST = 6
@@ -44,6 +55,12 @@ def object_grid(source: object, depth: int = 0) -> Grid:
         raise InputError("it is nested too deeply to be a table")
     if hasattr(source, "to_csv") and hasattr(source, "iloc"):  # From pandas.
         return text_grid(source.to_csv())
+    if (
+        hasattr(source, "__dict__")
+        and not isinstance(source, Mapping | Sequence)
+        and not hasattr(source, "__array__")
+    ):
+        source = vars(source)  # An agent that holds its table.
     if isinstance(source, Mapping):
         source = {name: member for name, member in source.items() if str(name).lower() not in _ENDS}
         if _is_record(next(iter(source.values()), None)) and all(str(name).isdecimal() for name in source):
@@ -53,14 +70,16 @@ def object_grid(source: object, depth: int = 0) -> Grid:
         return _nested_grid(source, "a dict")
     if not isinstance(source, list | tuple):
         if not hasattr(source, "__array__"):
-            raise InputError(f"a table is a dict, an array or a file, and this is a {type(source).__name__}")
+            raise NoTable(f"a table is a dict, an array or a file, and this is a {type(source).__name__}")
         source = np.asarray(source)
         if source.size > MOST_CELLS:
-            raise InputError(TOO_MANY_CELLS)
+            raise NoTable(TOO_MANY_CELLS)
         if source.size < 2:
             raise InputError("it holds no entries" if not source.size else "it holds a single entry")
         if source.dtype.names:
             return _rows_grid([source.dtype.names, *source.ravel().tolist()])
+    elif 2 <= len(source) <= 4 and (isinstance(source, tuple) or not isinstance(source[0], list)):
+        return _likeliest_part(source, depth)
     return _sequence_grid(source)
 
 
@@ -89,7 +108,7 @@ def _is_record(item: object) -> TypeGuard[Mapping[object, object]]:
 
 def _is_sequence(item: object) -> TypeGuard[Sequence[object]]:
     """An array counts as one."""
-    return isinstance(item, list | tuple) or (isinstance(item, np.ndarray) and item.ndim > 0)
+    return isinstance(item, (list, tuple)) or (isinstance(item, np.ndarray) and item.ndim > 0)
 
 
 def _is_row(item: Sequence[object]) -> bool:
@@ -99,7 +118,7 @@ def _is_row(item: Sequence[object]) -> bool:
 
 def _rows_grid(rows: Sequence[Sequence[object]]) -> Grid:
     if sum(map(len, rows)) > MOST_CELLS:
-        raise InputError(TOO_MANY_CELLS)
+        raise NoTable(TOO_MANY_CELLS)
     return columns_grid([(line, list(map(_printed, row))) for line, row in enumerate(rows, 1)])
 
 
@@ -117,7 +136,7 @@ def _members_grid(source: Mapping[object, object], depth: int) -> Grid:
     }
     stray = _member_names(source)[0]
     if not members or len(members) > _LONGEST_AXIS:
-        raise InputError(f"its key '{stray[:40]}' is not a state such as (13, 2, True)")
+        raise NoTable(f"its key '{stray[:40]}' is not a state such as (13, 2, True)")
     if {"sum", "dealer"} <= set(map(meaning_of, members)):
         columns = [list(part.values()) if isinstance(part, Mapping) else part for part in members.values()]
         if len(set(map(len, columns))) == 1:
@@ -125,6 +144,8 @@ def _members_grid(source: Mapping[object, object], depth: int) -> Grid:
     halves = {name: member for name, member in members.items() if key_of(name) and not _counts(name, member)}
     if len(halves) == 2:
         return _nested_grid(halves, f"the pair {' and '.join(halves)}")
+    if len(source) == 1 and meaning_of(stray) not in (*_MEMBER_KINDS, "counts"):
+        return object_grid(members[stray], depth + 1)
     counts = [member for name, member in members.items() if _counts(name, member)]
     for meaning, kind in _MEMBER_KINDS.items():
         names = [
@@ -133,15 +154,17 @@ def _members_grid(source: Mapping[object, object], depth: int) -> Grid:
             if not _counts(name, member)
             and meaning == (None if meaning_of(name) == "state" else meaning_of(name))
         ]
-        if len(names) == 2 and all("arr" in words_of(name) for name in names):
-            return _unnamed_pair(*(np.asarray(members[name], object) for name in names))
+        if len(names) > 1:
+            names = [name for name in names if _table_in(members[name], depth)]
+        if len(names) > 1 and meaning is None:
+            return _likeliest_part([members[name] for name in names], depth)
         if len(names) > 1:
             raise InputError(f"it holds several tables ({', '.join(names)[:80]}). Save one alone, as Q")
         if names:
             grid = object_grid(_keyed(members[names[0]], members), depth + 1)
             grid = replace(grid, form=f"'{names[0][:40]}', {grid.form}", kind=grid.kind or kind)
             return _with_counts(grid, counts[0], depth) if counts else grid
-    raise InputError(f"none of its parts ({', '.join(members)[:80]}) is a table of values or a policy")
+    raise NoTable(f"none of its parts ({', '.join(members)[:80]}) is a table of values or a policy")
 
 
 def _keyed(table: object, members: Mapping[str, object]) -> object:
@@ -153,11 +176,25 @@ def _keyed(table: object, members: Mapping[str, object]) -> object:
     return table
 
 
-def _unnamed_pair(first: NDArray[np.generic], second: NDArray[np.generic]) -> Grid:
-    """Two halves of a table if they are alike, and otherwise Q beside its policy."""
-    if first.shape == second.shape:
-        return _nested_grid([first, second], "a pair of arrays")
-    return _nested_grid(max(first, second, key=np.size), "the larger of two arrays")
+def _table_in(part: object, depth: int) -> Grid | None:
+    with suppress(InputError):
+        grid = object_grid(part, depth + 1)
+        return grid if len(grid.axes) > 1 or grid.cells.size == 280 else None
+    return None
+
+
+def _likeliest_part(parts: Sequence[object], depth: int) -> Grid:
+    """Of parts without names, such as ``(policy, Q)``. Only values are ever negative."""
+    grids = [grid for part in parts if (grid := _table_in(part, depth))]
+    values = [grid for grid in grids if (grid.cells < 0).any()]
+    candidates = values if values and values[0].cells.ndim != 2 else grids
+    are_halves = len(candidates) > 1 and len({grid.cells.ndim for grid in candidates}) == 1
+    if not candidates or (are_halves and candidates[0].cells.ndim < 4):
+        return _nested_grid(parts, "a pair of tables")
+    if len(values) > 1 and are_halves:
+        raise InputError(f"it holds {len(values)} tables of values. Save one alone")
+    best = max(candidates, key=lambda grid: grid.cells.ndim)
+    return replace(best, form=f"one of {len(parts)} parts, {best.form}")
 
 
 def _counts(name: str, member: object) -> bool:
@@ -175,34 +212,52 @@ def _with_counts(grid: Grid, member: object, depth: int) -> Grid:
 
 
 def _nested_grid(source: object, form: str) -> Grid:
-    entries = list(islice(_leaves(source, (), 0), MOST_CELLS + 1))
-    if len(entries) > MOST_CELLS:
-        raise InputError(TOO_MANY_CELLS)
+    leaves: list[tuple[Key, float | str]] = []
+    _gather(leaves, source, (), 0)
     # A blank may stand for a whole state, or a whole row of them.
-    return entries_grid([(key, value) for key, value in entries if value == value], form)
+    entries = [leaf for leaf in leaves if leaf[1] == leaf[1]]
+    if not entries:
+        raise NoEntries("it holds no entries")
+    return entries_grid(entries, form)
 
 
-def _leaves(item: object, key: Key, depth: int) -> Iterator[tuple[Key, float | str]]:
+def _gather(leaves: list[tuple[Key, float | str]], item: object, key: Key, depth: int) -> None:
     if depth > _DEEPEST:
         raise InputError("it is nested too deeply to be a table")
-    if (isinstance(item, Mapping) or _is_sequence(item)) and not len(item):
-        yield key, nan  # So that it counts towards the limit on cells.
-    elif isinstance(item, Mapping):
+    if len(leaves) > MOST_CELLS:
+        raise NoTable(TOO_MANY_CELLS)
+    if isinstance(item, float):
+        leaves.append((key, item))
+    elif _is_sequence(item) and len(item):
+        for place, inner in zip(_positions(len(item)), item, strict=True):
+            _gather(leaves, inner, key + place, depth + 1)
+    elif isinstance(item, Mapping) and item:
         for name, inner in item.items():
-            yield from _leaves(inner, key + _key(name), depth + 1)
-    elif _is_sequence(item):
-        for place, inner in enumerate(item):
-            yield from _leaves(inner, key if len(item) == 1 else (*key, Position(place)), depth + 1)
-    elif isinstance(item, int | float | np.integer | np.floating | np.bool_):
-        yield key, nan if isinstance(item, int) and abs(item) > 1e30 else float(item)
+            _gather(leaves, inner, key + _key(name), depth + 1)
+    elif isinstance(item, Mapping) or _is_sequence(item):
+        leaves.append((key, nan))  # So that it counts towards the limit on cells.
+    elif isinstance(item, int | np.integer | np.floating | np.bool_):
+        leaves.append((key, nan if isinstance(item, int) and abs(item) > 1e30 else float(item)))
+    elif isinstance(item, str) and item.startswith(("[", "array(")):
+        _gather(leaves, [part for part in parts_of(item) if not part.startswith("float")], key, depth + 1)
     else:
-        yield key, checked_entry(str(item).strip(), key)
+        leaves.append((key, checked_entry(str(item).strip(), key)))
+
+
+@lru_cache(maxsize=64)
+def _positions(length: int) -> list[Key]:
+    """What each item of a list adds to a key."""
+    if length > MOST_CELLS:
+        raise NoTable(TOO_MANY_CELLS)
+    return [(Position(place),) for place in range(length)] if length > 1 else [()]
 
 
 def _key(name: object) -> Key:
     if isinstance(name, tuple):
         return tuple(label for part in name for label in _key(part))
     key = key_of(str(name))
+    if key is None and code_of(str(name)) in (*FALLBACKS, "split"):
+        raise InputError(f"it has a third action, '{str(name)[:40]}', and this game has only hit and stick")
     if key is None:
         raise InputError(f"its key '{str(name)[:40]}' is not a state such as (13, 2, True)")
     return key

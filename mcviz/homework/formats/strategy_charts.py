@@ -2,33 +2,46 @@
 
 import re
 from dataclasses import replace
-from math import nan
+from itertools import takewhile
 
 from mcviz.common.errors import InputError
 from mcviz.homework.formats.columns import Rows
 from mcviz.homework.formats.grid import Grid, Key, Position, entries_grid
-from mcviz.homework.formats.labels import Label, entry_of, label_of, softness_in, words_of
+from mcviz.homework.formats.labels import (
+    FALLBACKS,
+    SPLITS,
+    Label,
+    checked_entry,
+    code_of,
+    entry_of,
+    label_of,
+    softness_in,
+    words_of,
+)
 
-# This game has no doubling, surrender or splitting, so each code plays as its fallback, if it has one.
-_CODES: dict[str, float | str] = {
-    **dict.fromkeys(
-        ("d", "dh", "db", "dd", "double", "r", "rh", "su", "sr", "sur", "surrender", "uh"), "hit"
-    ),
-    **dict.fromkeys(("ds", "rs", "us", "st"), "stick"),
-    **dict.fromkeys(("p", "sp", "split", "ph", "pd", "ps", "rp", "y", "n", "yn", "", "nan"), nan),
-}
+_CHART_HELP = (
+    "A chart needs the dealer's cards along the top, a hand such as 16 or A7 at the start of each row, "
+    "and the codes H and S in place of its own"
+)
+_NOT_PLAYED = {"pair", "pairs", "splits", "splitting"}
+_WHETHER_TO_SPLIT = ("y", "n", "yn")
+_NO_DECISION = {"bj", "blackjack", "natural", "bust"}
 _CARD = r"(a|ace|10|[2-9tjqk])"
 
 
 def chart_grid(rows: Rows) -> Grid | None:
     """None if the rows are not a chart."""
+    if all(len(cells) < 10 for _, cells in rows):
+        return None
+    lacks_heading = sum(_holds_codes(cells) for _, cells in rows) >= 10
     if not any(_dealer_cards(cells) for _, cells in rows):
         rows = _turned(rows)
     entries: list[tuple[Key, float | str]] = []
     pairs: list[tuple[Key, float | str]] = []
     blocks: list[int] = []
     cards: list[Label] = []
-    section, start, block = None, 0, -1
+    named: set[Key] = set()
+    section, start, block, has_split = None, 0, -1, False
     for line, cells in rows:
         if heading := _dealer_cards(cells):
             (start, cards), block = heading, block + 1
@@ -41,18 +54,28 @@ def chart_grid(rows: Rows) -> Grid | None:
                 cells[0].lower() == "a"
                 or (len(cells) > start + len(cards) and cells[1].isdecimal() and bool(cells[-1]))
             )
-            labels, plays = cells[: start + spill], cells[start + spill :]
+            labels = cells[: start + spill]
+            plays = ["" if code_of(cell) in _WHETHER_TO_SPLIT else cell for cell in cells[start + spill :]]
             hands, is_pair = _hands(labels, section)
-            if not (hands or is_pair) and any(
-                _code(cell) in _CODES.keys() - {""} | {"h", "s"} for cell in plays
-            ):
+            # Pairs are often named by one card, and come last, under no title.
+            if not is_pair and any(code_of(cell) in SPLITS for cell in plays):
+                hands, is_pair, has_split = [], True, True
+            is_pair = is_pair or (has_split and not named.isdisjoint(hands))
+            named.update(() if is_pair else hands)
+            if not (hands or is_pair) and {"hit", "stick"} & set(map(entry_of, plays)):
                 raise InputError(f"line {line} starts with '{' '.join(labels)[:40]}', which is not a hand")
             for hand in hands:
-                found = [((*hand, card), _play(cell, line)) for card, cell in zip(cards, plays, strict=False)]
+                keys = [(*hand, card) for card in cards]
+                found = [(key, checked_entry(cell, key)) for key, cell in zip(keys, plays, strict=False)]
                 (pairs if is_pair else entries).extend(found)
                 blocks += [] if is_pair else [block] * len(found)
     if not entries:
+        if lacks_heading:
+            raise InputError(f"it looks like a strategy chart without a heading. {_CHART_HELP}")
         return None
+    numbers = {play for _, play in entries if isinstance(play, float) and play == play}
+    if all(number.is_integer() for number in numbers) and max(numbers, default=0) > 1:
+        raise InputError(f"it is a chart in codes of its own. {_CHART_HELP}")
     roles = ["sum", "ace", "dealer", "action"][: len(entries[0][0])]
     if len(roles) == 4:
         entries = [((*key[:2], key[3], key[2]), play) for key, play in entries]
@@ -63,21 +86,28 @@ def chart_grid(rows: Rows) -> Grid | None:
         ]
     given = {key for key, _ in entries}
     grid = entries_grid(entries + [pair for pair in pairs if pair[0] not in given], "a chart", roles)
-    if any(_CODES.get(_code(cell)) in ("hit", "stick") for _, cells in rows for cell in cells[1:]):
+    if any(code_of(cell) in FALLBACKS for cell in {cell for _, cells in rows for cell in cells[1:]}):
         return replace(grid, form="a chart, where doubling and surrender play as hit (Ds and Rs as stick)")
     return grid
 
 
 def _dealer_cards(cells: list[str]) -> tuple[int, list[Label]] | None:
-    """If this row heads a chart: the column where its ten cards start, and the cards."""
+    """If this row heads a chart: the column where its cards start, and the cards."""
     for start in range(min(4, len(cells) - 9)):
-        cards = [label_of(re.sub(r"(?i)^(dealer|vs?)\W*_?", "", cell)) for cell in cells[start : start + 10]]
-        if {1 if card in ("A", 11) else card for card in cards} == set(range(1, 11)) and not any(
-            cells[start + 10 :]
-        ):
+        labels = (label_of(re.sub(r"(?i)^(dealer|vs?|d(?=\d|a$))\W*_?", "", cell)) for cell in cells[start:])
+        cards = [card for card in takewhile(lambda label: label in ("A", *range(1, 12)), labels) if card]
+        is_each_once = len(cards) - cards.count(10) == 9
+        if is_each_once and {1 if card in ("A", 11) else card for card in cards} == set(range(1, 11)):
             # With no corner cell, the rows below still begin with their hand.
-            return max(start, 1), [card for card in cards if card is not None]
+            return None if any(map(str.isdecimal, cells[start + len(cards) :])) else (max(start, 1), cards)
     return None
+
+
+def _holds_codes(cells: list[str]) -> bool:
+    """A short code for each of the dealer's cards."""
+    if not 10 <= len(cells) <= 15 or set(cells) <= {"0", "1"}:
+        return False
+    return sum(cell.isalnum() and len(cell) < 3 for cell in cells) >= 10
 
 
 def _turned(rows: Rows) -> Rows:
@@ -103,12 +133,12 @@ def _is_title(cells: list[str]) -> bool:
 def _section(title: str, label_columns: int) -> str | None:
     if label_columns > 1:
         return None  # "Usable ace" heads a column here, and is no title.
-    return "pairs" if words_of(title) & {"pair", "pairs", "splits", "splitting"} else softness_in(title)
+    return "pairs" if words_of(title) & _NOT_PLAYED else softness_in(title)
 
 
 def _hands(labels: list[str], section: str | None) -> tuple[list[Key], bool]:
     """The hands that a row is for, as (sum, softness and any action), and whether it is a row for a pair."""
-    text = " ".join(labels).lower().strip()
+    text = " ".join(labels).lower().strip(" *`")
     softness = section if section in ("soft", "hard") else "hard"
     if len(labels) > 1 and labels[0].lower() != "a":
         parts = [label_of(cell) for cell in labels]
@@ -126,7 +156,11 @@ def _hands(labels: list[str], section: str | None) -> tuple[list[Key], bool]:
         return [
             (11 + card, "soft") for card in range(int(soft_range[1]), int(soft_range[2] or 10) + 1)
         ], False
-    if "pairs" in (section, _section(text, 1)):
+    if (
+        "pairs" in (section, _section(text, 1))
+        or re.match(r"p\W*(\d|[atjqk]\b)", text)
+        or words_of(text) & _NO_DECISION
+    ):
         return [], True
     numbers = [int(number) for number in re.findall(r"\d\d?", re.sub(r"[.,]0+$", "", text))]
     if not 1 <= len(numbers) <= 2:
@@ -144,18 +178,3 @@ def _hands(labels: list[str], section: str | None) -> tuple[list[Key], bool]:
         else max(numbers) - ("<" in text and "=" not in text)
     )
     return [(total, softness) for total in range(low, high + 1)], False
-
-
-def _code(cell: str) -> str:
-    return re.sub(r"[\W_]", "", cell.lower())
-
-
-def _play(cell: str, line: int) -> float | str:
-    play = entry_of(cell)
-    if play == play:
-        return play
-    if _code(cell) in ("h", "s"):
-        return entry_of(_code(cell))
-    if _code(cell) not in _CODES:
-        raise InputError(f"line {line} has '{cell[:40]}', where H or S was expected")
-    return _CODES[_code(cell)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from html import escape
 from itertools import count
 from string import Template
@@ -14,6 +15,10 @@ from mcviz.tasks.blackjack.states import ACTION_NAMES
 
 _LONGEST_NAME = 150
 """In bytes."""
+_FOOTER = (
+    "mcviz ran your function on Gymnasium's Blackjack, and held its table against what the method makes of "
+    "the same hands."
+)
 
 
 def grades_csv(verdicts: Iterable[tuple[str, Verdict]]) -> str:
@@ -43,14 +48,23 @@ def feedback_page(name: str, assignment: str, verdict: Verdict) -> str:
         sections.append(
             f"<h2>Notes</h2>\n<ul>{''.join(f'<li>{escape(note)}</li>' for note in verdict.notes)}</ul>"
         )
-    return Template((RESOURCES / "feedback.html").read_text(encoding="utf-8")).substitute(
-        name=escape(name),
-        assignment=escape(assignment),
-        tone=verdict.word.split()[0].lower(),
-        word=verdict.word,
-        summary=escape(verdict.summary),
-        sections="\n".join(sections),
+    tone = verdict.word.split()[0].lower()
+    return filled_page(name, assignment, tone, verdict.word, verdict.summary, sections, _FOOTER)
+
+
+def filled_page(
+    name: str, assignment: str, tone: str, word: str, summary: str, sections: list[str], footer: str
+) -> str:
+    """Only the sections are HTML."""
+    texts = {"name": name, "assignment": assignment, "word": word, "summary": summary, "footer": footer}
+    return _template().substitute(
+        {part: escape(text) for part, text in texts.items()}, tone=tone, sections="\n".join(sections)
     )
+
+
+@cache
+def _template() -> Template:
+    return Template((RESOURCES / "feedback.html").read_text(encoding="utf-8"))
 
 
 def _line(text: str) -> str:

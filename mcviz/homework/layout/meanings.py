@@ -1,7 +1,8 @@
 """For each part of a state, and for the action: the ways in which an axis could stand for it."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,8 @@ ABSENT = -(10**9)
 _BACKWARDS, _ODD, _MISTAKE = 4.5, 2.0, 4.0
 
 
-class Meaning(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Meaning:
     places: Places
     """Where along the axis each state lies; for the action, where stick and hit lie."""
     setting: tuple[str, str] | None = None
@@ -27,6 +29,8 @@ class Meaning(NamedTuple):
     """How unusual a habit this is, in the units of a log-likelihood."""
     mistaken: bool = False
     """Judge the fit as if the file's two names were swapped, so that the swap cannot pass for a layout."""
+    sums: tuple[Label, ...] = ()
+    """For the axis of sums, the sum at each place."""
 
 
 def sum_meanings(axis: Axis, asked: dict[str, str]) -> list[Meaning]:
@@ -35,7 +39,8 @@ def sum_meanings(axis: Axis, asked: dict[str, str]) -> list[Meaning]:
     if len(numbers) < size:
         return []
     if axis.keyed and 0 not in numbers and (min(numbers) > 1 or max(numbers) > 11):
-        return [Meaning(_places(axis.labels, SUMS), words="sums as written")] if max(numbers) > 11 else []
+        as_written = Meaning(places_of(axis.labels, SUMS), words="sums as written", sums=axis.labels)
+        return [as_written] if max(numbers) > 11 else []
     if not 9 <= size <= 40:
         return []
     ranges = {(first, first + size - 1): _ODD for first in (1, 2, 4, 11, 12) if 21 <= first + size - 1 <= 33}
@@ -45,10 +50,11 @@ def sum_meanings(axis: Axis, asked: dict[str, str]) -> list[Meaning]:
     }
     return [
         Meaning(
-            _places(_run(first, last)[:size], SUMS),
+            places_of(_run(first, last)[:size], SUMS),
             ("sums", f"{first}..{last}"),
             f"sums {first} to {last}",
             surprise,
+            sums=tuple(_run(first, last)[:size]),
         )
         for (first, last), surprise in _asked_range(asked.get("sums"), ranges).items()
     ]
@@ -89,11 +95,11 @@ def action_meanings(axis: Axis, asked: dict[str, str]) -> list[Meaning]:
         return _believed(Meaning(np.arange(2), words="actions as named"))
     if axis.labels == ("hard", "soft"):  # False and True.
         ways = action_meanings(axis._replace(labels=(0, 1)), asked)
-        return [way._replace(surprise=way.surprise + _MISTAKE) for way in ways]
+        return [replace(way, surprise=way.surprise + _MISTAKE) for way in ways]
     return _either_way(axis, np.arange(2), "hit", asked, "action {} is hit")
 
 
-MEANINGS: dict[str, Callable[[Axis, dict[str, str]], list[Meaning]]] = {
+ROLES: dict[str, Callable[[Axis, dict[str, str]], list[Meaning]]] = {
     "sum": sum_meanings,
     "dealer": dealer_meanings,
     "ace": ace_meanings,
@@ -101,8 +107,14 @@ MEANINGS: dict[str, Callable[[Axis, dict[str, str]], list[Meaning]]] = {
 }
 
 
+@lru_cache(maxsize=1024)
+def meanings_of(axis: Axis, role: str, asked: frozenset[tuple[str, str]]) -> list[Meaning]:
+    """The same objects each time, so that a class's tables of one shape share what is worked out for them."""
+    return ROLES[role](axis, dict(asked))
+
+
 def _believed(meaning: Meaning) -> list[Meaning]:
-    return [meaning, meaning._replace(surprise=_MISTAKE, mistaken=True)]
+    return [meaning, replace(meaning, surprise=_MISTAKE, mistaken=True)]
 
 
 def _either_way(axis: Axis, places: Places, name: str, asked: dict[str, str], words: str) -> list[Meaning]:
@@ -123,9 +135,9 @@ def _run(first: int, last: int) -> range:
     return range(first, last + 1) if first <= last else range(first, last - 1, -1)
 
 
-def _places(labels: Sequence[Label], wanted: Places) -> Places:
-    return np.array([labels.index(label) if label in labels else ABSENT for label in range(22)])[wanted]
+def places_of(labels: Sequence[Label], wanted: Places) -> Places:
+    return np.array([labels.index(label) if label in labels else ABSENT for label in range(40)])[wanted]
 
 
 def _card_places(labels: Sequence[Label], ace: Label) -> Places:
-    return _places([1 if label == ace else 0 if label == 1 else label for label in labels], DEALER_CARDS)
+    return places_of([1 if label == ace else 0 if label == 1 else label for label in labels], DEALER_CARDS)

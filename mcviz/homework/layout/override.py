@@ -19,7 +19,7 @@ _SETTINGS = {
 }
 
 
-def parse_layout(layout: str | None) -> dict[str, str]:
+def parse_layout(layout: object) -> dict[str, str]:
     settings = {}
     text = "" if layout is None else str(layout).lower()
     for setting in re.sub(r"\s*([=,])\s*", r"\1", text).replace(";", " ").split():

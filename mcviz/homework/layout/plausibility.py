@@ -9,6 +9,8 @@ from mcviz.homework.formats.grid import Holding
 from mcviz.tasks.blackjack import solver
 from mcviz.tasks.blackjack.states import HIT, STATE_COUNT, STICK, stick_on
 
+MASK = 1e9
+"""A value of this size stands for infinity, as when it rules an action out."""
 _LEAST_NOISE = 0.002
 """The share of a table's variance that no exact table is expected to explain."""
 _NEGATED = 12.0
@@ -36,13 +38,14 @@ def plausibility(tables: Floats, kind: Holding) -> Floats:
 
 def _of_values(tables: Floats, exact: Floats) -> Floats:
     """By correlation, which neither noise nor a wrong scale upsets. Zeros are usually unvisited."""
-    known = (np.nan_to_num(tables) != 0).astype(float)
-    values = np.clip(np.nan_to_num(tables), -1.5, 1.5)
+    tables, exact = tables.astype("float32"), exact.astype("float32")  # Twice as fast, and ample.
+    is_known = (tables != 0) & (abs(tables) < MASK)
+    known, values = is_known.astype("float32"), np.where(is_known, tables, 0).clip(-1.5, 1.5)
     count = np.maximum(known.sum(axis=1, keepdims=True), 1)
     centred = known * (values - values.sum(axis=1, keepdims=True) / count)
     exact_spread = known @ (exact**2).T - (known @ exact.T) ** 2 / count
     spreads = (centred**2).sum(axis=1, keepdims=True) * exact_spread
-    correlation = centred @ exact.T / np.sqrt(np.maximum(spreads, 1e-9))
+    correlation = centred @ exact.T / np.sqrt(np.maximum(spreads, 1e-3))
     unexplained = np.maximum(1 - correlation**2, 0) + _LEAST_NOISE
     # Rewards of the wrong sign are a bug to report, and must not pass for an axis that runs backwards.
     scores = -np.maximum(count - 3, 0) / 2 * np.log(unexplained) - _NEGATED * (correlation < 0)

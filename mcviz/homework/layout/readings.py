@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import permutations, product
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from mcviz.common.arrays import Floats
+from mcviz.common.arrays import Bools, Floats
 from mcviz.homework.formats.grid import Axis, Grid, Holding, array_grid
-from mcviz.homework.layout.meanings import ABSENT, MEANINGS, Meaning, Places, action_meanings
+from mcviz.homework.layout.meanings import ABSENT, ROLES, Meaning, Places, meanings_of, places_of
 from mcviz.homework.layout.plausibility import plausibility
 from mcviz.tasks.blackjack.states import DEALER_CARDS, HIT, IN_BOOK, STATE_COUNT, SUMS, USABLE_ACES
 
@@ -59,8 +60,25 @@ class Reading:
 
     @property
     def may_be_half(self) -> bool:
-        """People keep V and the policy as one plain array for each value of the flag, ready to plot."""
-        return len(self.roles) == 2 and not any(axis.keyed for axis in self.grid.axes)
+        """People keep one plain array or list of V for each value of the flag, ready to plot."""
+        is_plain = self.kind is Holding.V or not any(axis.keyed for axis in self.grid.axes)
+        return "ace" not in self.roles and is_plain
+
+    @property
+    def leaves_much_out(self) -> bool:
+        """In an array with a row for each hand, the soft hands would pass for bust sums."""
+        sums = self.meanings[self.roles.index("sum")]
+        if len(self.roles) != 3 or not sums.setting or len(sums.sums) in (10, 18, 22, 32):
+            return False
+        outside = np.isin(sums.sums, SUMS, invert=True)
+        left_out = np.nan_to_num(self.grid.cells.compress(outside, self.roles.index("sum")))
+        return self.kind is not Holding.POLICY and len(np.unique(left_out)) > 15
+
+    def hard_hands(self, totals: range) -> Floats:
+        """Like ``take``, for sums that are not the game's: [sum and dealer card; column]."""
+        meanings, axis = list(self.meanings), self.roles.index("sum")
+        meanings[axis] = _starting_at(meanings[axis], totals[0])
+        return replace(self, meanings=tuple(meanings)).take(self.grid.cells)[: 10 * len(totals)]
 
     @property
     def soft_below_12(self) -> int:
@@ -70,9 +88,9 @@ class Reading:
             return 0
         meanings = list(self.meanings)
         ace = self.roles.index("ace")
-        meanings[ace] = Meaning(1 - meanings[ace].places)
+        meanings[ace] = _flipped(meanings[ace])
         hard, soft = (
-            int(np.nan_to_num(reading.take(self.grid.cells)[~IN_BOOK]).any(axis=1).sum())
+            int((abs(reading.take(self.grid.cells)[~IN_BOOK]) > 0).any(axis=1).sum())
             for reading in (self, replace(self, meanings=tuple(meanings)))
         )
         return soft if soft >= 10 and not hard else 0
@@ -90,13 +108,10 @@ class Reading:
 
     def take(self, cells: Floats, as_scored: bool = False) -> Floats:
         """From an array shaped like the grid: [state, action], or [state, 1] with no axis for actions."""
-        index: Places = np.zeros((STATE_COUNT, 1), np.intp)
-        for axis, (role, meaning) in enumerate(zip(self.roles, self.meanings, strict=False)):
-            places = 1 - meaning.places if as_scored and meaning.mistaken else meaning.places
-            index = index + prod(cells.shape[axis + 1 :]) * (places if role == "action" else places[:, None])
-        if as_scored and "ace" not in self.roles:
-            index = np.where(USABLE_ACES[:, None], ABSENT, index)
-        return np.where(index < 0, np.nan, cells.ravel()[np.maximum(index, 0)])
+        index, is_absent = _index(cells.shape, self.roles, self.meanings, as_scored)
+        found = cells.take(index)
+        found[is_absent] = np.nan
+        return found
 
     def entries(self, as_scored: bool = False) -> Floats:
         """Q as [state, action]; V or the chance of hitting as [state]."""
@@ -125,6 +140,29 @@ class Reading:
         )
 
 
+@lru_cache(maxsize=2048)
+def _index(
+    shape: tuple[int, ...], roles: tuple[str, ...], meanings: tuple[Meaning, ...], as_scored: bool
+) -> tuple[Places, Bools]:
+    index: Places = np.zeros((STATE_COUNT, 1), np.intp)
+    for axis, (role, meaning) in enumerate(zip(roles, meanings, strict=False)):
+        places = 1 - meaning.places if as_scored and meaning.mistaken else meaning.places
+        index = index + prod(shape[axis + 1 :]) * (places if role == "action" else places[:, None])
+    if as_scored and "ace" not in roles:
+        index = np.where(USABLE_ACES[:, None], ABSENT, index)
+    return np.maximum(index, 0), index < 0
+
+
+@lru_cache(maxsize=256)
+def _flipped(meaning: Meaning) -> Meaning:
+    return Meaning(1 - meaning.places)
+
+
+@lru_cache(maxsize=256)
+def _starting_at(meaning: Meaning, total: int) -> Meaning:
+    return Meaning(places_of(meaning.sums, SUMS - SUMS[0] + total))
+
+
 def ranked_readings(grid: Grid, asked: dict[str, str]) -> list[Reading]:
     """Those that the grid's names and the user's settings allow, best first."""
     ranked = []
@@ -133,9 +171,8 @@ def ranked_readings(grid: Grid, asked: dict[str, str]) -> list[Reading]:
             tables = np.array([reading.entries(as_scored=True).ravel() for reading in readings])
             for reading, fit in zip(readings, plausibility(tables, readings[0].kind).tolist(), strict=True):
                 surprise = sum(meaning.surprise for meaning in reading.meanings)
-                ranked.append(
-                    replace(reading, score=fit - surprise - (0 if "ace" in reading.roles else _NO_ACE))
-                )
+                score = fit - surprise - (0 if "ace" in reading.roles else _NO_ACE)
+                ranked.append(Reading(shaped, reading.kind, reading.roles, reading.meanings, score))
     return sorted(ranked, key=lambda reading: -reading.score)
 
 
@@ -148,6 +185,8 @@ def holds_codes(grid: Grid) -> bool:
 def _unfolded(grid: Grid, asked: dict[str, str]) -> Iterator[Grid]:
     """The grid; or if its first axis numbers whole states, each way of splitting that axis into three."""
     states = len(grid.axes[0].labels) if grid.axes else 0
+    if states in (28, 29) and grid.cells.shape[1:] in ((10,), (10, 2)) and not grid.axes[0].keyed:
+        yield _by_hand(grid)
     if states < 200 or len(grid.axes) > 2 or not all(isinstance(label, int) for label in grid.axes[0].labels):
         yield grid
         return
@@ -164,6 +203,14 @@ def _unfolded(grid: Grid, asked: dict[str, str]) -> Iterator[Grid]:
             form=f"{grid.form} unfolded to {'×'.join(map(str, shape))}",
             extras={},
         )
+
+
+def _by_hand(grid: Grid) -> Grid:
+    """A row for each hand: hard 4 to 21, soft 12 to 21, and perhaps a natural."""
+    cells = np.full((2, 18, *grid.cells.shape[1:]), np.nan)
+    cells[0], cells[1, 8:] = grid.cells[:18], grid.cells[18:28]
+    hands = Axis(("hard", "soft"), True, "ace"), Axis(tuple(range(4, 22)), True, "sum")
+    return replace(grid, axes=hands + grid.axes[1:], cells=cells, form=f"{grid.form} of hands", extras={})
 
 
 def _listed(grid: Grid, asked: dict[str, str]) -> Iterator[Grid]:
@@ -185,18 +232,23 @@ def _listed(grid: Grid, asked: dict[str, str]) -> Iterator[Grid]:
 
 def _groups(grid: Grid, asked: dict[str, str]) -> Iterator[list[Reading]]:
     """The readings for each assignment of roles to axes."""
+    settings = frozenset(asked.items())
     named = all(axis.role for axis in grid.axes)
     options = [
-        {role: meanings(axis, asked) for role, meanings in MEANINGS.items() if axis.role in (None, role)}
+        {role: meanings_of(axis, role, settings) for role in ROLES if axis.role in (None, role)}
         for axis in grid.axes[:5]
     ]
-    for roles in permutations(MEANINGS, len(options)):
+    for roles in permutations(ROLES, len(options)):
         if not {"sum", "dealer"} <= set(roles) or not (named or asked.get("axes") in (None, ",".join(roles))):
             continue
         axes = dict(zip(roles, grid.axes, strict=True))
         flagged = "ace" in axes and axes["ace"].keyed
         if "action" in axes and axes["action"].labels == ("hard", "soft") and not flagged:
             continue  # True and False stand for actions only beside another key for the ace.
+        if "ace" in axes and "action" in axes and "axes" not in asked and not axes["action"].role:
+            is_numbered = axes["action"].keyed and axes["action"].labels == (0, 1)
+            if is_numbered and not flagged and roles.index("ace") == 3:
+                continue  # Nobody keeps the action in the key, and the ace in a list.
         choices = [option.get(role, []) for option, role in zip(options, roles, strict=True)]
         kind = (
             _kind(grid, roles, Holding(asked["kind"]) if "kind" in asked else grid.kind)
@@ -204,7 +256,9 @@ def _groups(grid: Grid, asked: dict[str, str]) -> Iterator[list[Reading]]:
             else None
         )
         if kind is Holding.POLICY and "action" not in roles:
-            choices.append(action_meanings(Axis(("stick", "hit") if grid.names_choices else (0, 1)), asked))
+            choices.append(
+                meanings_of(Axis(("stick", "hit") if grid.names_choices else (0, 1)), "action", settings)
+            )
         if kind:
             yield [Reading(grid, kind, roles, meanings) for meanings in product(*choices)]
 

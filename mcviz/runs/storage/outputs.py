@@ -11,6 +11,10 @@ from mcviz.runs.storage.table_csv import history_header, table_header
 from mcviz.tasks import TASKS
 from mcviz.tasks.base import Task
 
+GRADE_COLUMNS = (
+    *("file", "kind", "expected_return", "optimal_return", "wrong_cells", "missing_states"),
+    *("best_fit", "value_error", "findings", "verdict", "layout", "error", "bug"),
+)
 VERDICT_COLUMNS = (
     *("file", "passed", "verdict", "findings"),
     *("episode", "state", "action", "expected", "got"),
@@ -47,11 +51,10 @@ def _any_tasks(columns: Callable[[Task, bool], list[str]]) -> bytes:
 
 _BEGINNINGS = {
     Kind.RUN: rb"PK\x03\x04(?s:.){26}(run\.json|tables\.bin)",
-    Kind.TABLE: _any_tasks(table_header),
-    Kind.GRADES: _header(
-        b"file,kind,expected_return,optimal_return,wrong_cells,missing_states,best_fit,value_error,"
-        b"findings,verdict,layout,error"
-    ),
+    Kind.TABLE: _any_tasks(table_header)
+    + b"|"
+    + _header(b"player_sum,dealer_card,usable_ace,(q_stick,q_hit|v|p_hit)"),
+    Kind.GRADES: _header(",".join(GRADE_COLUMNS[:-1]).encode() + b"(,bug)?"),
     Kind.VERDICTS: _header(",".join(VERDICT_COLUMNS).encode()),
     Kind.FEEDBACK: rb'<!doctype html>\s*<html lang="en" data-written-by="mcviz">',
     Kind.COMPARISON: _header(b"setup,seed,episodes,error,expected_return"),

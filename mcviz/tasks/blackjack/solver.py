@@ -170,7 +170,7 @@ def visits(starts: FirstHands, played: Floats) -> Floats:
     opening = starts.chances.reshape(-1, 10)
     reached = _hit_matrix().T @ (opening * (0.5 if starts.random_action else hit))
     for row in reversed(_ORDER):
-        reached += np.outer(_hit_matrix()[row], reached[row] * hit[row])
+        reached += _hit_matrix()[row, :, None] * (reached[row] * hit[row])
     return np.ravel(opening + reached)
 
 

@@ -1,0 +1,224 @@
+"""Whether a table could be one of an assignment's correct runs.
+
+The table and each run are boiled down to the same few measures, of level and of scatter. The table is unlike
+the runs if one of its measures lies well beyond all of theirs.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from mcviz.common.arrays import Bools, Floats
+from mcviz.common.wording import signed
+from mcviz.engine.tables import V_COLUMN
+from mcviz.homework.diagnosis.correct_runs import MOST_EPISODES, RUNS, CorrectRuns
+from mcviz.homework.diagnosis.findings import Code, Finding
+from mcviz.homework.formats.grid import Holding
+from mcviz.homework.submission import Submission
+from mcviz.tasks.blackjack.states import HIT, IN_BOOK, STICK, SUMS, USABLE_ACES
+
+_MARGIN = 2.0
+"""Beyond the furthest run, in standard deviations among the runs."""
+_LEAST_SHIFT, _LEAST_RATIO = 0.005, 1.25
+"""Right programs differ by this much through rounding, or through playing the low sums for the agent."""
+_NEIGHBOURS = RUNS // 2
+_FURTHEST = 3.0
+"""What one entry can count for, in its own standard deviations."""
+_HANDS = {
+    f"{name} {low} to {high}" if low < high else f"{name} {low}": (ace == USABLE_ACES)
+    & (low <= SUMS)
+    & (high >= SUMS)
+    for name, ace, low, high in (
+        *(("hard", 0, *sums) for sums in ((12, 13), (14, 16), (17, 18), (19, 20), (21, 21))),
+        *(("soft", 1, *sums) for sums in ((12, 16), (17, 20))),
+    )
+}
+_KINDS_OF_HAND = {"hard hands": IN_BOOK & (USABLE_ACES == 0), "soft hands": (USABLE_ACES == 1) & (SUMS < 21)}
+"""Soft 21 is left out, since its value depends on how naturals are paid."""
+_COLUMNS = {
+    Holding.Q: ("the value of sticking on", "the value of hitting on"),
+    Holding.V: ("the value of",),
+    Holding.POLICY: ("the share of hits on",),
+}
+
+
+class _Gap(NamedTuple):
+    excess: float
+    """How far the table lies beyond the runs, in margins."""
+    words: str
+
+
+@dataclass(frozen=True, eq=False)
+class _Yardstick:
+    """Entries are flattened [state, column]."""
+
+    kind: Holding
+    centre: Floats
+    spread: Floats
+    levels: dict[str, Floats]
+    """Weights that add up to 1."""
+    scatters: dict[str, Floats]
+
+    def measure(self, tables: Floats) -> Floats:
+        """[table; each level, then the log of each scatter]"""
+        # One action that was hardly ever tried must not outweigh all the others.
+        errors = np.clip((tables - self.centre) / self.spread, -_FURTHEST, _FURTHEST)
+        levels = [(self.centre + errors * self.spread) @ weights for weights in self.levels.values()]
+        scatters = [np.log(errors**2 @ weights + 1e-3) / 2 for weights in self.scatters.values()]
+        return np.array(levels + scatters).T.reshape(len(tables), -1)
+
+
+def compare_with(table: Submission, runs: CorrectRuns) -> list[Finding]:
+    """Nothing, if the table could be one of them."""
+    if reason := why_not_compared(runs) or _unsuited(table, runs):
+        return _not_compared(reason)
+    own = {Holding.Q: table.estimates.q, Holding.V: table.estimates.v, Holding.POLICY: table.greedy}[
+        table.kind
+    ]
+    entries = np.nan_to_num(own, nan=0.5 * (table.kind is Holding.POLICY)).ravel()
+    reach = table.in_reach | ~IN_BOOK
+    wanted = np.repeat(reach, len(_COLUMNS[table.kind])) & ~(
+        np.isnan(own).ravel() & bool(table.clues.infinities)
+    )
+    if not runs.remember_their_starts:
+        entries = np.clip(entries, -1.5, 1.5)  # An untried action still holds its starting value.
+    attempts = []
+    for view in range(len(_views(runs, table.kind))):
+        neighbours = _neighbours(runs, table.kind, view, entries)
+        if neighbours is None:
+            return _not_compared("its starting values lie far outside the returns, and have not worn off")
+        yardstick, measures = _measured_runs(runs, table.kind, view, wanted.tobytes(), neighbours)
+        if not measures.size:
+            return _not_compared("runs so short have too little in common")
+        attempts.append(_gaps(yardstick, measures, entries))
+    gaps = min(attempts, key=lambda gaps: gaps[0].excess if gaps else 0)
+    if not gaps:
+        return []
+    differences = "; ".join(gap.words for gap in gaps[:2])
+    evidence = f"Against correct runs of the assignment, {differences}."
+    return [
+        Finding(
+            Code.UNLIKE_CORRECT_RUNS, "It is unlike correct runs of the assignment", evidence, is_bug=True
+        )
+    ]
+
+
+def why_not_compared(runs: CorrectRuns) -> str:
+    too_long = f"the assignment is too long to simulate: {RUNS} runs can have {MOST_EPISODES:,} episodes each"
+    return "" if len(runs.values) else too_long
+
+
+def _unsuited(table: Submission, runs: CorrectRuns) -> str:
+    method = runs.expectation.setup.method
+    if table.kind is Holding.POLICY and not method.controls:
+        return "it holds a policy, and the assignment learns only values"
+    return (
+        "it holds Q-values, and the assignment learns only V"
+        if table.kind is Holding.Q and not method.learns_q
+        else ""
+    )
+
+
+def _not_compared(reason: str) -> list[Finding]:
+    evidence = f"It was graded without the assignment, because {reason}."
+    return [
+        Finding(
+            Code.NOT_COMPARED,
+            f"It was not compared with correct runs, since {reason.partition(':')[0]}",
+            evidence,
+        )
+    ]
+
+
+@lru_cache(maxsize=8)
+def _views(runs: CorrectRuns, kind: Holding) -> list[tuple[Floats, Bools]]:
+    """The runs as tables of that kind, [run, entry], and the entries that nearly all of them have updated."""
+    values = runs.values if runs.remember_their_starts else np.clip(runs.values, -1.5, 1.5)
+    q, tried = values[..., :V_COLUMN], runs.tried.mean(axis=0) >= 0.9
+    setup, either = runs.expectation.setup, tried[:, :V_COLUMN].any(axis=1)
+    if kind is Holding.Q:
+        return [(q.reshape(RUNS, -1), tried[:, :V_COLUMN].ravel())]
+    if kind is Holding.POLICY:
+        return [((1 + np.sign(q[..., HIT] - q[..., STICK])) / 2, either)]
+    if not setup.method.controls:
+        return [(values[..., V_COLUMN], tried[:, V_COLUMN])]
+    # Some take V to be the best Q, and others the value of playing ε-greedily.
+    shares = {0.0, setup.epsilon_in(runs.expectation.episodes)}
+    return [((1 - share) * q.max(axis=2) + share * q.mean(axis=2), either) for share in shares]
+
+
+def _neighbours(runs: CorrectRuns, kind: Holding, view: int, entries: Floats) -> range | None:
+    """Places in ``_by_start``. Where starting values linger, the runs whose own are most like its."""
+    if not runs.remember_their_starts or kind is Holding.POLICY:
+        return range(RUNS)
+    marks = _start_mark(_by_start(runs, kind, view))
+    own = float(_start_mark(entries[None])[0])
+    if abs(own) > 1.5 and not marks[0] <= own <= marks[-1]:
+        return None
+    first = int(np.clip(np.searchsorted(marks, own) - _NEIGHBOURS // 2, 0, RUNS - _NEIGHBOURS))
+    return range(first, first + _NEIGHBOURS)
+
+
+def _start_mark(tables: Floats) -> Floats:
+    """Soft hands are rare, so they keep the most of the starting values."""
+    return np.asarray(
+        tables.reshape(len(tables), len(SUMS), -1)[:, _KINDS_OF_HAND["soft hands"]].mean(axis=(1, 2))
+    )
+
+
+@lru_cache(maxsize=8)
+def _by_start(runs: CorrectRuns, kind: Holding, view: int) -> Floats:
+    tables = _views(runs, kind)[view][0]
+    return tables[_start_mark(tables).argsort()]
+
+
+@lru_cache(maxsize=512)
+def _measured_runs(
+    runs: CorrectRuns, kind: Holding, view: int, wanted: bytes, chosen: range
+) -> tuple[_Yardstick, Floats]:
+    tables = _by_start(runs, kind, view)[chosen.start : chosen.stop]
+    used = (_views(runs, kind)[view][1] & np.frombuffer(wanted, bool)).reshape(len(SUMS), -1)
+    low, centre, high = np.quantile(tables, [0.16, 0.5, 0.84], axis=0)
+    spread = np.maximum((high - low) / 2, 0.4 if kind is Holding.POLICY else _LEAST_SHIFT)
+
+    def weighted(groups: dict[str, Bools], weights: Floats, fewest: int) -> dict[str, Floats]:
+        found = {}
+        for column, subject in enumerate(_COLUMNS[kind]):
+            for hands, states in groups.items():
+                cells = (used & states[:, None] & (np.arange(used.shape[1]) == column)).ravel()
+                if cells.sum() >= fewest:
+                    found[f"{subject} {hands}"] = cells * weights / (cells @ weights)
+        return found
+
+    levels, scatters = (
+        weighted(_HANDS | _KINDS_OF_HAND, spread**-2, 8),
+        weighted(_KINDS_OF_HAND, np.ones(used.size), 20),
+    )
+    yardstick = _Yardstick(kind, centre, spread, levels, scatters)
+    return yardstick, yardstick.measure(tables)
+
+
+def _gaps(yardstick: _Yardstick, of_runs: Floats, entries: Floats) -> list[_Gap]:
+    """The measures in which the table stands apart, the furthest first."""
+    of_table = yardstick.measure(entries[None])[0]
+    names = [*yardstick.levels, *yardstick.scatters]
+    is_level = np.arange(len(names)) < len(yardstick.levels)
+    lows, highs = of_runs.min(axis=0), of_runs.max(axis=0)
+    least_shift = 0.1 if yardstick.kind is Holding.POLICY else _LEAST_SHIFT
+    margins = np.maximum(_MARGIN * of_runs.std(axis=0), np.where(is_level, least_shift, np.log(_LEAST_RATIO)))
+    excesses = np.maximum(lows - of_table, of_table - highs) / margins
+    gaps = []
+    for place in np.flatnonzero(excesses > 1):
+        numbers = [of_table[place], lows[place], highs[place]]
+        if is_level[place]:
+            in_full = entries @ yardstick.levels[names[place]]
+            numbers[0] = max(numbers[0], in_full, key=lambda level: abs(level - lows[place]))
+            own, low, high = (signed(number, 3) for number in numbers)
+            words = f"{names[place]} averages {own}, where theirs run from {low} to {high}"
+        else:
+            own, low, high = (f"{ratio:.1f}" for ratio in np.exp(numbers))
+            words = f"{names[place]} scatters {own} times as much as usual, and theirs {low} to {high} times"
+        gaps.append(_Gap(float(excesses[place]), words))
+    return sorted(gaps, reverse=True)
