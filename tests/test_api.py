@@ -42,7 +42,8 @@ CALLS = {
     mcviz.train: {"method": "off-policy-prediction", "episodes": 9, "behaviour": "epsilon-greedy"},
     mcviz.solve: dict.fromkeys(["policy", "epsilon", "task"]) | {"gamma": 1, "rules": "sab"},
     mcviz.load: {"path": None},
-    mcviz.check: {"table": TABLE, "rules": "sab", "gamma": 1, "layout": None},
+    mcviz.check: {"table": TABLE, "rules": "sab", "gamma": 1, "layout": None}
+    | {"expect": "prediction", "episodes": 9},
     mcviz.compare: {"setups": "control", "episodes": 2, "seeds": 1, "seed": 0, "loss": 0.1}
     | dict.fromkeys(["workers", "executor", "progress", "task", "initial"]),
 }

@@ -59,7 +59,7 @@ class Workspace(QWidget):
         }
 
         self._shares: dict[QSplitter, list[int]] = {}
-        left = self._split("left", {self.setup: 39, self.report: 110, self.verdict: 66, self.inspector: 61})
+        left = self._split("left", {self.setup: 39, self.report: 125, self.verdict: 66, self.inspector: 61})
         self._middle = self._split("middle", {self.surfaces: 38, self.maps: 39, self.curves: 23})
         self._right = self._split("right", {self.episode_panel: 50, self.update_panel: 50})
         columns: dict[QWidget, int] = {

@@ -89,16 +89,16 @@ class Report(Displayed):
 
     @property
     def summary(self) -> str:
+        return " ".join([self.headline, *([] if self.bug else [self._standing()]), *self.remarks])
+
+    @property
+    def remarks(self) -> list[str]:
+        """A sentence for each thing that the headline leaves out."""
         told = (*_WORRIES, *_OBSTACLES)
-        remarks = [
-            f"{each.title}." for each in self.findings if not (each.is_bug or each.cause or each.code in told)
-        ]
-        sentences = [self.headline, *([] if self.bug else [self._standing()]), *remarks]
-        if self.table.clues.guessed_0_hits and not self.bug:
-            sentences.append(
-                "Action 0 was read as hit: if this agent plays Gymnasium, where 0 sticks, that is a bug."
-            )
-        return " ".join(sentences)
+        others = [each for each in self.findings if not (each.is_bug or each.cause or each.code in told)]
+        doubt = "Action 0 was read as hit: if this agent plays Gymnasium, where 0 sticks, that is a bug."
+        has_doubt = self.table.clues.guessed_0_hits and not self.bug
+        return [f"{each.title}." for each in others] + ([doubt] if has_doubt else [])
 
     @property
     def caution(self) -> str:

@@ -1,30 +1,24 @@
 """Measures the rates in docs/checking.md: ``python -m tests.benchmarks.diagnosis [PART...]``."""
 
+import random
 import sys
+import warnings
 from collections import Counter, defaultdict
 
+import gymnasium
 import numpy as np
 
 import mcviz
 from mcviz.common.errors import InputError
+from mcviz.common.parallel import process_pool
 from mcviz.homework.grader import grade
 from mcviz.homework.submission import read_table
 from mcviz.tasks.blackjack.states import IN_BOOK
-from tests.homework import agents
 from tests.homework.layouts import shuffled
+from tests.homework.unseen import assigned
 
-GYMNASIUM_LENGTHS, GYMNASIUM_SEEDS = (1_000, 5_000, 20_000, 50_000), range(1000, 1005)
-BUILTIN_LENGTHS, BUILTIN_SEEDS = (300, 1_000, 10_000, 100_000, 1_000_000), range(1000, 1020)
-CORRECT_AGENTS = [
-    {},
-    {"epsilon": 0.3, "natural": True},
-    {"alpha": 0.02},
-    {"alpha": 0.05, "start": 1.0},
-    {"alpha": 0.1, "start": 5.0},
-    {"alpha": 0.05, "start": -1.0},
-    {"gamma": 0.9},
-    {"stick_on": 20},
-]
+GYMNASIUM_LENGTHS, GYMNASIUM_SEEDS = (10_000, 100_000), range(2000, 2003)
+BUILTIN_LENGTHS, BUILTIN_SEEDS = (300, 1_000, 10_000, 100_000, 1_000_000), range(2000, 2020)
 CORRECT_RUNS = [
     ("exploring-starts", {}),
     ("exploring-starts", {"starts": "dealt", "rules": "natural"}),
@@ -47,43 +41,62 @@ CORRECT_RUNS = [
 ]
 
 
-def planted():
-    """How often each planted fault gets its finding, and how often it is taken for another bug."""
-    rows = defaultdict(lambda: defaultdict(list))
-    for bug, code in agents.BUGS.items():
-        for seed in GYMNASIUM_SEEDS:
-            for length, q in zip(GYMNASIUM_LENGTHS, agents.train(GYMNASIUM_LENGTHS, seed, bug), strict=True):
-                found = grade(read_table(q)).findings
-                rows[bug][length].append(any(each.code == code for each in found))
-                rows["named as another bug"][length].append(any(f.is_bug and f.code != code for f in found))
-    show(rows)
+class QuickCards(np.random.Generator):
+    """Gymnasium spends most of its time in ``choice``."""
+
+    def choice(self, options):
+        return options[int(self.random() * len(options))]
 
 
-def gymnasium():
-    """False alarms on correct agents that play real Gymnasium."""
-    rows = defaultdict(lambda: defaultdict(list))
-    for options in CORRECT_AGENTS:
-        for seed in GYMNASIUM_SEEDS:
-            tables = agents.train(GYMNASIUM_LENGTHS, seed, **options)
-            for length, q in zip(GYMNASIUM_LENGTHS, tables, strict=True):
-                tally(rows, length, options, q)
-                tally(rows, length, options, {state: max(pair.values()) for state, pair in q.items()}, "V: ")
-                tally(
-                    rows,
-                    length,
-                    options,
-                    {state: max(pair, key=pair.get) for state, pair in q.items()},
-                    "policy: ",
-                )
-    show(rows)
+def outcomes(job):
+    """What is said of one program's table: alone, and with its assignment."""
+    number, length, seed = job
+    case = assigned.CASES[number]
+    random.seed(seed)
+    np.random.seed(seed)
+    env = gymnasium.make("Blackjack-v1", sab=True).unwrapped
+    env.np_random = QuickCards(np.random.PCG64(seed))
+    with warnings.catch_warnings(action="ignore"):
+        table = case.function(env, length)
+    assignment = {"expect": {"method": case.method, **case.options}, "episodes": length}
+    return case.name, case.is_right, [verdict_on(table), verdict_on(table, **assignment)]
+
+
+def verdict_on(table, **assignment):
+    try:
+        report = mcviz.check(table, **assignment)
+    except InputError:
+        return "not read"
+    return "a bug" if report.bug else "in doubt" if report.is_in_doubt else "nothing"
+
+
+def show_outcomes(jobs):
+    counts = defaultdict(Counter)
+    with process_pool() as pool:
+        for (_, length, _), (name, is_right, said) in zip(jobs, pool.map(outcomes, jobs), strict=True):
+            for way, verdict in zip(("alone", "with --expect"), said, strict=True):
+                counts["right" if is_right else "wrong", way, length][verdict] += 1
+                if is_right and verdict in ("a bug", "not read"):
+                    print(f"{name} at {length:,}, {way}: {verdict}", file=sys.stderr)
+    for row, verdicts in sorted(counts.items()):
+        print(*row, dict(verdicts.most_common()), f"of {verdicts.total()}", flush=True)
+
+
+def assignments():
+    """Held-out programs for assignments that are stated in full."""
+    numbers = range(len(assigned.CASES))
+    show_outcomes(
+        [(n, length, seed) for length in GYMNASIUM_LENGTHS for n in numbers for seed in GYMNASIUM_SEEDS]
+    )
 
 
 def builtin():
-    """False alarms on mcviz's own runs: as exported, and as the V or the policy alone."""
+    """False alarms on mcviz's own runs: as Q, and as the V or the policy alone."""
     rows = defaultdict(lambda: defaultdict(list))
     for method, options in CORRECT_RUNS:
         for length, run in runs(method, options):
-            codes = tally(rows, length, (method, options), run)
+            # Without its set-up, which would be believed.
+            codes = tally(rows, length, (method, options), dict(zip(mcviz.STATES, run.q, strict=True)))
             if not options.keys() - {"epsilon"} and "prediction" not in method:
                 rows[f"called ε-soft: {method} {options}"][length].append("epsilon-soft-optimal" in codes)
             for kind, entries in (
@@ -104,7 +117,7 @@ def builtin():
 
 def layouts():
     """How often a bare array in a random layout is read rightly, refused as ambiguous, or misread."""
-    rows, chance = defaultdict(lambda: defaultdict(list)), np.random.default_rng(1000)
+    rows, chance = defaultdict(lambda: defaultdict(list)), np.random.default_rng(2000)
     for method in ("exploring-starts", "on-policy", "off-policy-control", "prediction"):
         for length, run in runs(method, {}):
             for kind, entries in (("q", run.q), ("v", run.v), ("policy", run.policy)):
@@ -156,7 +169,7 @@ def show(rows):
 
 
 if __name__ == "__main__":
-    for part in (planted, gymnasium, builtin, layouts):
+    for part in (assignments, builtin, layouts):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             print(f"\n{part.__doc__}")
             part()

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QListWidget
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QListWidget, QTextBrowser
 
 import mcviz
 from mcviz.gui import dialogs
@@ -245,6 +247,31 @@ def test_a_students_table_is_shown_graded_and_plays_hands(app):
     app.press("Ctrl+W")
     app.settle()
     assert (app.model.visitor, app.model.position) == (None, 500)
+
+
+@pytest.mark.parametrize("name", ["right-prediction.json", "bug-bust-can-draw.json", "large-step.json"])
+def test_the_report_needs_no_scrolling_and_leads_to_the_full_one(app, name):
+    path = SAMPLES.parent / "tables" / "agents" / name
+    app.window.resize(1024, 600)
+    app.drop(path)
+    report, text = mcviz.check(path), app.space.report.text
+    assert report.headline in text.toPlainText()
+    assert text.verticalScrollBar().maximum() == 0
+    link = text.document().find("report…")
+    link.setPosition(link.position() - 3)
+    QTest.mouseClick(text.viewport(), Qt.MouseButton.LeftButton, pos=text.cursorRect(link).center())
+    full = QApplication.activeModalWidget().findChild(QTextBrowser).toPlainText()
+    assert report.findings[0].evidence in full
+    assert report.layout in full
+    app.press("Escape")
+
+
+def test_the_window_starts_on_a_table_with_its_layout(app, tmp_path):
+    np.save(tmp_path / "noise.npy", np.random.default_rng(0).uniform(-1, 1, (10, 10, 2, 2)))
+    layout = "axes=dealer,sum,ace,action sums=12..21 dealer=2..11 soft=1 hit=1"
+    app.session.present(str(tmp_path / "noise.npy"), layout)
+    app.settle()
+    assert "dealer cards 2 to 11" in app.model.subject.report.layout
 
 
 def test_an_ambiguous_table_asks_how_to_read_it(app, tmp_path):

@@ -41,8 +41,7 @@ def unless_guessed(table: Submission, target: Fit | None, bugs: list[Finding]) -
     rests_on_guess = table.clues.is_guessed or (
         table.clues.guessed_0_hits and Code.NEXT_STATE_CREDITED not in codes
     )
-    sign = -1 if Code.REWARDS_NEGATED in codes else 1
-    if not (bugs and rests_on_guess and table.reading) or (target and _follows_closely(table, target, sign)):
+    if not (bugs and rests_on_guess and table.reading) or (target and _follows_closely(table, target, codes)):
         return bugs
     evidence = (
         f"Its layout had to be guessed. Read that way, {' and '.join(bug.clause for bug in bugs)}. If the "
@@ -51,9 +50,11 @@ def unless_guessed(table: Submission, target: Fit | None, bugs: list[Finding]) -
     return [Finding(Code.LAYOUT_UNCONFIRMED, "It is either misread or wrong", evidence)]
 
 
-def _follows_closely(table: Submission, target: Fit, sign: int) -> bool:
+def _follows_closely(table: Submission, target: Fit, codes: set[Code]) -> bool:
     """Blackjack's pattern, at any scale, and too clearly for a misreading."""
-    line = line_through(learned_values(table)[:, 0], yardstick(table, target.solution), IN_BOOK)
+    values = learned_values(table)[:, int(Code.ACTIONS_SWAPPED in codes)]
+    line = line_through(values, yardstick(table, target.solution), IN_BOOK)
+    sign = -1 if Code.REWARDS_NEGATED in codes else 1
     return bool(line and sign * line.slope > (12 if table.kind is Holding.Q else 30) * line.slope_error)
 
 

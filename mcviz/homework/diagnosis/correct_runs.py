@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from mcviz.common.arrays import Floats
+from mcviz.common.arrays import Bools, Floats
 from mcviz.common.errors import InputError
 from mcviz.common.parallel import thread_pool
 from mcviz.engine.tables import starting_tables
@@ -48,6 +48,8 @@ class CorrectRuns:
     """[run, state; each action's Q, then V]. It has no runs where they would take too long."""
     tried: Floats
     """Shaped like ``values``: 1 where there has been an update."""
+    is_odd: Bools
+    """By run: whether it belongs to the second of two families, which learn at different paces."""
 
     @property
     def remember_their_starts(self) -> bool:
@@ -59,6 +61,11 @@ class CorrectRuns:
 class _Begun(Setup):
     start: Floats = field(compare=False)
     hits_on_a_tie: Floats = field(compare=False)
+
+    @property
+    def is_odd(self) -> bool:
+        """Dealt exploring starts are slow to reach rare hands, and a pessimist to try its other action."""
+        return self.starts is Opening.DEALT if self.method.exploring_starts else self.start.max() < -0.3
 
     def first_values(self) -> Floats:
         return self.start
@@ -74,16 +81,17 @@ def train_correct_runs(
     expectation: Expectation, progress: Callable[[float], object] | None = None
 ) -> CorrectRuns:
     numbers = range(RUNS if expectation.episodes <= MOST_EPISODES else 0)
-    results = np.empty((len(numbers), 2, STATE_COUNT, 3))
+    setups = [_begun(expectation, number) for number in numbers]
+    results = np.empty((len(setups), 2, STATE_COUNT, 3))
     pool = thread_pool()
     try:
-        for number, result in enumerate(pool.map(partial(_trained, expectation), numbers)):
+        for number, result in enumerate(pool.map(partial(_trained, expectation.episodes), setups)):
             results[number] = result
             if progress:
                 progress((number + 1) / RUNS)
     finally:
         pool.shutdown(cancel_futures=True)
-    return CorrectRuns(expectation, results[:, 0], results[:, 1])
+    return CorrectRuns(expectation, results[:, 0], results[:, 1], np.array([each.is_odd for each in setups]))
 
 
 @lru_cache(maxsize=4)
@@ -92,7 +100,7 @@ def correct_runs(expectation: Expectation) -> CorrectRuns:
     return train_correct_runs(expectation)
 
 
-def _trained(expectation: Expectation, number: int) -> Floats:
+def _begun(expectation: Expectation, number: int) -> _Begun:
     # Seeds that nobody's own run is likely to have.
     setup = replace(expectation.setup, seed=2**40 + number, source=Source.BUILTIN)
     luck = np.random.default_rng(number)
@@ -100,9 +108,12 @@ def _trained(expectation: Expectation, number: int) -> Floats:
         setup = replace(setup, starts=Opening.DEALT if luck.random() < 0.5 else Opening.UNIFORM)
     start = setup.first_values() if "initial" in expectation.given else _starting_values(number, luck)
     ties = (stick_on(4), stick_on(22), stick_on(20), luck.random(STATE_COUNT).round())[luck.integers(4)]
-    begun = _Begun(**vars(setup), start=start, hits_on_a_tie=ties)
-    learner = learner_for(begun, starting_tables(start, begun.first_policy()))
-    learner.train(range(1, expectation.episodes + 1))
+    return _Begun(**vars(setup), start=start, hits_on_a_tie=ties)
+
+
+def _trained(episodes: int, setup: _Begun) -> Floats:
+    learner = learner_for(setup, starting_tables(setup.start, setup.first_policy()))
+    learner.train(range(1, episodes + 1))
     cells = learner.tables.cells
     return np.array([cells["value"], cells["N"] > 0])
 

@@ -86,14 +86,14 @@ def compare_with(table: Submission, runs: CorrectRuns) -> list[Finding]:
         entries = np.clip(entries, -1.5, 1.5)  # An untried action still holds its starting value.
     attempts = []
     for view in range(len(_views(runs, table.kind))):
-        neighbours = _neighbours(runs, table.kind, view, entries)
-        if neighbours is None:
-            return _not_compared("its starting values lie far outside the returns, and have not worn off")
-        yardstick, measures = _measured_runs(runs, table.kind, view, wanted.tobytes(), neighbours)
-        if not measures.size:
-            return _not_compared("runs so short have too little in common")
-        attempts.append(_gaps(yardstick, measures, entries))
-    gaps = min(attempts, key=lambda gaps: gaps[0].excess if gaps else 0)
+        for chosen in _families(runs, table.kind, view, entries):
+            yardstick, measures = _measured_runs(runs, table.kind, view, wanted.tobytes(), chosen)
+            if not measures.size:
+                return _not_compared("runs so short have too little in common")
+            attempts.append(_gaps(yardstick, measures, entries))
+    if not attempts:
+        return _not_compared("its starting values lie far outside the returns, and have not worn off")
+    gaps = min(attempts, key=lambda gaps: gaps[0].excess if gaps else -np.inf)
     if not gaps:
         return []
     differences = "; ".join(gap.words for gap in gaps[:2])
@@ -149,16 +149,16 @@ def _views(runs: CorrectRuns, kind: Holding) -> list[tuple[Floats, Bools]]:
     return [((1 - share) * q.max(axis=2) + share * q.mean(axis=2), either) for share in shares]
 
 
-def _neighbours(runs: CorrectRuns, kind: Holding, view: int, entries: Floats) -> range | None:
-    """Places in ``_by_start``. Where starting values linger, the runs whose own are most like its."""
+def _families(runs: CorrectRuns, kind: Holding, view: int, entries: Floats) -> list[tuple[int, ...]]:
+    """Sets of runs, of which it must be like one. Where starting values linger, those with its own."""
     if not runs.remember_their_starts or kind is Holding.POLICY:
-        return range(RUNS)
-    marks = _start_mark(_by_start(runs, kind, view))
-    own = float(_start_mark(entries[None])[0])
-    if abs(own) > 1.5 and not marks[0] <= own <= marks[-1]:
-        return None
-    first = int(np.clip(np.searchsorted(marks, own) - _NEIGHBOURS // 2, 0, RUNS - _NEIGHBOURS))
-    return range(first, first + _NEIGHBOURS)
+        families = [tuple(np.flatnonzero(runs.is_odd == odd).tolist()) for odd in (False, True)]
+        return [family for family in families if family]
+    marks, own = _start_mark(_views(runs, kind)[view][0]), float(_start_mark(entries[None])[0])
+    if abs(own) > 1.5 and not marks.min() <= own <= marks.max():
+        return []
+    first = int(np.clip((marks < own).sum() - _NEIGHBOURS // 2, 0, RUNS - _NEIGHBOURS))
+    return [tuple(marks.argsort()[first : first + _NEIGHBOURS].tolist())]
 
 
 def _start_mark(tables: Floats) -> Floats:
@@ -168,35 +168,25 @@ def _start_mark(tables: Floats) -> Floats:
     )
 
 
-@lru_cache(maxsize=8)
-def _by_start(runs: CorrectRuns, kind: Holding, view: int) -> Floats:
-    tables = _views(runs, kind)[view][0]
-    return tables[_start_mark(tables).argsort()]
-
-
 @lru_cache(maxsize=512)
 def _measured_runs(
-    runs: CorrectRuns, kind: Holding, view: int, wanted: bytes, chosen: range
+    runs: CorrectRuns, kind: Holding, view: int, wanted: bytes, chosen: tuple[int, ...]
 ) -> tuple[_Yardstick, Floats]:
-    tables = _by_start(runs, kind, view)[chosen.start : chosen.stop]
+    tables = _views(runs, kind)[view][0][list(chosen)]
     used = (_views(runs, kind)[view][1] & np.frombuffer(wanted, bool)).reshape(len(SUMS), -1)
     low, centre, high = np.quantile(tables, [0.16, 0.5, 0.84], axis=0)
     spread = np.maximum((high - low) / 2, 0.4 if kind is Holding.POLICY else _LEAST_SHIFT)
 
-    def weighted(groups: dict[str, Bools], weights: Floats, fewest: int) -> dict[str, Floats]:
+    def weighted(weights: Floats, fewest: int) -> dict[str, Floats]:
         found = {}
         for column, subject in enumerate(_COLUMNS[kind]):
-            for hands, states in groups.items():
+            for hands, states in (_HANDS | _KINDS_OF_HAND).items():
                 cells = (used & states[:, None] & (np.arange(used.shape[1]) == column)).ravel()
                 if cells.sum() >= fewest:
                     found[f"{subject} {hands}"] = cells * weights / (cells @ weights)
         return found
 
-    levels, scatters = (
-        weighted(_HANDS | _KINDS_OF_HAND, spread**-2, 8),
-        weighted(_KINDS_OF_HAND, np.ones(used.size), 20),
-    )
-    yardstick = _Yardstick(kind, centre, spread, levels, scatters)
+    yardstick = _Yardstick(kind, centre, spread, weighted(spread**-2, 8), weighted(np.ones(used.size), 20))
     return yardstick, yardstick.measure(tables)
 
 

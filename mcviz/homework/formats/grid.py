@@ -114,7 +114,7 @@ def _filled(axes: tuple[Axis, ...], entries: Entries) -> Floats:
     for axis, column in zip(axes, zip(*keys, strict=True), strict=False):
         # In an axis of two words, a stray 0 or 1 stands for the word in that place.
         place_of = {0: 0, 1: 1} | {label: place for place, label in enumerate(axis.labels)}
-        places = places * len(axis.labels) + list(map(place_of.__getitem__, column))
+        places = places * len(axis.labels) + np.fromiter(map(place_of.__getitem__, column), np.intp)
     known = np.flatnonzero(~np.isnan(numbers))
     cells.flat[places[known]] = numbers[known]
     for clash in known[cells.flat[places[known]] != numbers[known]][:1]:

@@ -23,7 +23,7 @@ from mcviz.homework.formats.workbooks import sheets_of
 LARGEST_FILE = 2 * 2**20
 TOO_LARGE = f"over {LARGEST_FILE // 2**20} MB, far more than a table of 280 states needs"
 _NPY, _ZIPS = b"\x93NUMPY", (b"PK\x03", b"PK\x05")
-_PICKLE = re.compile(rb"\x80[\x02-\x05]|(\([dl]p0\n|[}\]]q\0|\(?c[\w.]+\n\w+\n)(?s:.*)\.\Z")
+_PICKLE = re.compile(rb"\x80[\x02-\x05]|\(*([dl]p0\n|[}\]]q\0|c[\w.]+\n\w+\n)(?s:.*)\.\Z")
 """Protocols 0 and 1 have no mark, and begin with a dict, a list or a name."""
 
 

@@ -128,6 +128,8 @@ class _Builder:
                 return self._array(dtype, data, shape, is_fortran)
             case "_frombuffer", (data, dtype, shape, order, *_), _:
                 return self._array(dtype, data, shape, order == "F")
+            case "_reconstructor", (_, _, tuple() as value), None:  # A named tuple, in protocols 0 and 1.
+                return self.plain(value)
             case "scalar", (dtype, data), _:
                 return self._array(dtype, data, (), False)
             case ("encode", (value, _), _) | ("getattr", (_, value), _):  # Bytes; a member of an enum.

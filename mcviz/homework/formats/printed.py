@@ -23,13 +23,13 @@ def printed_object(text: str) -> object:
     if not opening or len(re.findall(r"\W+", text)) > 5 * MOST_CELLS:
         return None
     shown = text[opening.end() : max(map(text.rfind, ")]}")) + 1]
+    if re.search(r"\s\.\.\.[\s,]", shown):
+        raise InputError("it was printed with '...' in place of most values. Save it with mcviz.save")
     # The first argument of a defaultdict is no Python, and nor are the spaces in an array.
     shown = _WITHOUT_COMMA.sub(", ", re.sub(r"(?<=\()<[^\n{]{1,200}>,", "", shown))
     try:
         with warnings.catch_warnings(action="ignore"):
             return _value(ast.parse(shown, mode="eval").body)
-    except InputError:
-        raise
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
@@ -63,8 +63,6 @@ def _value(node: ast.expr | None) -> object:
             return _value(only)
         case ast.Call(_, arguments, keywords):  # A named tuple.
             return tuple(map(_value, [*arguments, *(keyword.value for keyword in keywords)]))
-        case ast.Constant(value) if value is ...:
-            raise InputError("it was printed with '...' in place of most values. Save it with mcviz.save")
         case ast.Constant(value):
             return value
     return ast.unparse(node) if node else None  # Such as -0.5, nan or np.True_

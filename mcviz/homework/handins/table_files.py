@@ -96,7 +96,7 @@ class TableClass:
                 by_owner.setdefault(owners[entry], []).append(item)
             elif entry in unowned:
                 is_paperwork = is_platforms or bool(words_of(entry.stem) & _PAPERWORK)
-                is_certain = not is_paperwork and (is_flat or item.is_named_as_data)
+                is_certain = not is_paperwork and (is_flat or item.is_named_as_data or not entry.suffix)
                 yield Student(item.own_name, [self._checked(item)], is_certain)
             elif entry not in loose:
                 yield from self._in_part(item, zips, is_alone=len(entries) - len(loose) == 1 and not unowned)

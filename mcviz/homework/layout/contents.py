@@ -37,6 +37,7 @@ def clues_of(reading: Reading, asked: dict[str, str]) -> Clues:
     guesses = {name: value for name, value in reading.settings.items() if name not in asked}
     # An index that is the observation itself is as good as a key.
     is_guessed = any(not guesses.get(name, usual).startswith(usual) for name, usual in _AS_OBSERVED.items())
+    is_guessed |= "soft" in guesses and any(axis.keyed for axis in reading.grid.axes)
     return Clues(
         busts=reading.hard_hands(BUST_SUMS),
         has_sums_below_4=int((abs(reading.hard_hands(range(1, 4))) > 0).sum()) >= 20,

@@ -1,13 +1,13 @@
 """An imported table's grade and diagnosis, and how the file was read."""
 
-from html import escape
-
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QTextBrowser
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QComboBox, QDialog, QSizePolicy, QTextBrowser
 
 from mcviz.gui.models.aspects import Aspect
 from mcviz.gui.panels.base import Actions, Follower
-from mcviz.gui.widgets.small import action_button, column, combo, described, label, row
+from mcviz.gui.panels.learn_page.report_text import FULL_REPORT, brief_report, full_report
+from mcviz.gui.widgets.small import STRETCH, action_button, button, column, combo, described, label, row
 from mcviz.gui.window_model import Model
 from mcviz.homework.graded_table import GradedTable
 from mcviz.homework.layout.override import LAYOUT_HELP
@@ -15,44 +15,29 @@ from mcviz.homework.report import Report
 from mcviz.homework.submission import CHECKED_TASK
 from mcviz.render.theme import Theme
 
-_LISTED = 12
 
+class BriefText(QTextBrowser):
+    """It shows as many pieces as fit, so that it needs no scrolling."""
 
-def report_html(report: Report, theme: Theme) -> str:
-    def link(state: tuple[int, ...]) -> str:
-        style = f"color:{theme.accent};text-decoration:none"
-        return f'<a href="#{CHECKED_TASK.states.index(state)}" style="{style}">{state}</a>'
+    def __init__(self) -> None:
+        super().__init__(openLinks=False)
+        self.document().setDocumentMargin(0)
+        self._parts: tuple[str, list[str], str] = ("", [], "")
 
-    def section(title: str, body: str, colour: str = theme.ink) -> str:
-        return f'<p><b style="color:{colour}">{escape(title)}</b><br>{body}</p>'
+    def show_parts(self, opening: str, pieces: list[str], ending: str) -> None:
+        self._parts = opening, pieces, ending
+        trial = self.document().clone()
+        shown = opening
+        for piece in pieces:
+            trial.setHtml(shown + piece + ending)
+            trial.setTextWidth(self.maximumViewportSize().width())
+            if trial.size().height() <= self.maximumViewportSize().height():
+                shown += piece
+        self.setHtml(shown + ending)
 
-    def listed(items: list[str], separator: str) -> str:
-        rest = [f"and {len(items) - _LISTED} more"] if len(items) > _LISTED else []
-        return separator.join([*items[:_LISTED], *rest])
-
-    parts = [f"<p><b>{escape(report.verdict)}</b></p>"]
-    parts += [
-        section(each.title, escape(each.evidence), theme.alert if each.is_bug else theme.good)
-        for each in report.findings
-    ]
-    if report.best_fit:
-        parts.append(
-            section(
-                "Best fit",
-                escape(f"The values are {report.value_error:.4f} from those of {report.best_fit.name}."),
-            )
-        )
-    if report.wrong_cells:
-        cells = [
-            f"{link(cell.state)}: {cell.cost:.5f}{', a near-tie' if cell.near_tie else ''}"
-            for cell in report.wrong_cells
-        ]
-        parts.append(section("Wrong cells, by cost per hand", listed(cells, "<br>")))
-    if report.missing_states:
-        parts.append(
-            section("Missing states", listed([link(state) for state in report.missing_states], ", "))
-        )
-    return "".join([*parts, section("How it was read", escape(report.layout))])
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.show_parts(*self._parts)
 
 
 class ReportPanel(Follower):
@@ -64,8 +49,7 @@ class ReportPanel(Follower):
         super().__init__(model)
         self.setObjectName("card")
         self._title = label(style="title")
-        self.text = described(QTextBrowser(openLinks=False), "Report", "Choose a state to inspect it.")
-        self.text.document().setDocumentMargin(0)
+        self.text = described(BriefText(), "Report", "Choose a state to inspect it.")
         self.text.anchorClicked.connect(self._select)
         self.reading = combo("Read it another way", f"Choose another reading, or type one. {LAYOUT_HELP}", {})
         self.reading.setEditable(True)
@@ -103,7 +87,7 @@ class ReportPanel(Follower):
         override = self.reading.currentText() if same_file else ""
         self._shown = report, theme
         self._title.setText(report.table.name)
-        self.text.setHtml(report_html(report, theme))
+        self.text.show_parts(*brief_report(report, theme))
         self.rules.setCurrentIndex(self.rules.findData(report.rules))
         self.reading.clear()
         self.reading.addItems([offer.override for offer in report.table.alternatives])
@@ -112,7 +96,28 @@ class ReportPanel(Follower):
         self.reading.setEditText(override)
 
     def _select(self, link: QUrl) -> None:
-        self.model.viewpoint.select(int(link.fragment()))
+        if link.fragment() == FULL_REPORT:
+            self._show_in_full()
+        else:
+            self.model.viewpoint.select(int(link.fragment()))
+
+    def _show_in_full(self) -> None:
+        report, theme = self._shown
+        assert report and theme
+        dialog = QDialog(self)
+        dialog.setWindowTitle("The full report")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        text = described(QTextBrowser(openLinks=False), "The full report", "Choose a state to inspect it.")
+        text.setHtml(full_report(report, theme))
+        text.anchorClicked.connect(self._select)
+        text.anchorClicked.connect(dialog.accept)
+        layout = column(
+            text, row(STRETCH, button("Close", "Close the full report.", dialog.accept, "primary"))
+        )
+        layout.setContentsMargins(16, 16, 16, 12)
+        dialog.setLayout(layout)
+        dialog.resize(640, min(600, self.window().height() - 60))
+        dialog.open()
 
     def _reread(self) -> None:
         self.reread_requested.emit(self.reading.currentText(), self.rules.currentData())

@@ -3,7 +3,6 @@
 import contextlib
 import io
 import json
-import pickle
 import zipfile
 
 import numpy as np
@@ -42,18 +41,14 @@ REFUSALS = {
     "oversized": (b"1" * (LARGEST_FILE + 1), "over 2 MB"),
     "many cells": (b"12,2,0,1\n" * 100_000, "over 20,000 cells"),
     "zip bomb": (zipped("Q.npy", bytes(4 * LARGEST_FILE)), "unpacked, it is over 2 MB"),
-    "workbook": (zipped("xl/workbook.xml", b""), "Save the sheet as CSV"),
+    "workbook": (zipped("xl/workbook.xml", b""), "damaged or cut short"),
     "huge header": (npy_claiming((10**7, 10**7)), "damaged or cut short"),
     "huge and weightless": (npy_claiming((10**6, 10**6), "|V0"), "over 20,000 cells"),
     "huge and hollow": (zipped("Q.npy", npy_claiming((10**9, 0))), "over 20,000 cells"),
     "wrong shape": (npy(np.ones((5, 7))), "5×7 entries are not laid out"),
-    "untrained": (npy(np.zeros((32, 11, 2, 2))), "other than 0"),
     "deep JSON": (b"[" * 100_000, "nested too deeply"),
-    "printed dict": (b"{(13, 2, True): [0.1, 0.2]}", "json.dump"),
+    "printed dict": (b"{(13, 2, True): [0.1, 0.2], (13, 3", "not a whole printed dict"),
     "settings": (b'{"gamma": 1}', "'gamma' is not a state"),
-    **{f"pickle {n}": (pickle.dumps([np.ones(2)], n), r"mcviz.check\(Q\)") for n in range(6)},
-    "pickle in npy": (npy({(13, 2, True): [0, 1]}), r"mcviz.check\(Q\)"),
-    "pickle in npz": (zipped("Q.npy", npy({1: 2})), r"mcviz.check\(Q\)"),
 }
 
 

@@ -137,13 +137,12 @@ A-A,P,P,P,P,P,P,P,P,P,P
 
 
 def test_a_casino_chart(saved):
-    expected = solver.best().policy.copy()
-    expected[states_by_card(1)[0]] = np.nan  # Two aces are only ever split.
-    np.testing.assert_array_equal(read_table(saved(CHART)).estimates.policy, expected)
+    # Two aces are only ever split, so soft 12 carries on from soft 13.
+    np.testing.assert_array_equal(read_table(saved(CHART)).estimates.policy, solver.best().policy)
 
 
 def test_a_chart_with_a_typing_slip(saved):
-    with pytest.raises(InputError, match="line 4 has 'X', where H or S"):
+    with pytest.raises(InputError, match=r"has 'X' for \(12, hard, 2\).*chart's usual codes"):
         read_table(saved(CHART.replace("12,H", "12,X")))
 
 

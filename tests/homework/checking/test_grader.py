@@ -16,7 +16,7 @@ from mcviz.tasks.blackjack import solver
 from mcviz.tasks.blackjack.states import INDEX, STATES
 from tests.homework import agents
 
-EXPECTED = list(csv.DictReader((Path(__file__).parent / "samples-expected.csv").read_text().splitlines()))
+EXPECTED = list(csv.DictReader((Path(__file__).parents[1] / "samples-expected.csv").read_text().splitlines()))
 
 
 def codes(report):
@@ -44,6 +44,9 @@ def test_costs_are_ranked_and_add_up_to_the_loss(samples, rules, gamma):
     report = grade(read_table(samples / "actions-swapped.csv"), rules, gamma)
     costs = [cell.cost for cell in report.wrong_cells]
     assert costs == sorted(costs, reverse=True)
+    assert report.expected_return == pytest.approx(
+        solver.evaluate(report.played, rules, gamma).expected_return
+    )
     assert sum(costs) == pytest.approx(report.optimal_return - report.expected_return)
 
 
@@ -130,7 +133,7 @@ def test_ordinary_importance_sampling_may_leave_the_range():
 def test_values_that_fit_nothing_are_not_called_sound(q):
     report = grade(read_table(named(q * [1, 0.2] + [0, 0.3])))
     assert codes(report) == ["poor-fit"]
-    assert "No bug found" not in report.verdict
+    assert report.verdict.startswith("No known bug matches, but")
 
 
 def test_swaps_in_a_policy():
@@ -140,8 +143,9 @@ def test_swaps_in_a_policy():
     }
     inverted = {(s, d, not a): word for (s, d, a), word in zip(STATES, words, strict=True)}
     aceless = {(s, d): word for (s, d, a), word in zip(STATES, words, strict=True) if not a}
-    found = [bugs(grade(read_table(policy))) for policy in (opposite, inverted, aceless)]
-    assert found == [["actions-swapped"], ["ace-swapped"], ["ace-ignored"]]
+    found = [codes(grade(read_table(policy))) for policy in (opposite, inverted, aceless)]
+    assert found == [["actions-swapped"], ["ace-swapped"], ["half-a-table"]]
+    assert bugs(grade(read_table(aceless, "axes=sum,dealer"))) == ["ace-ignored"]
 
 
 @pytest.mark.parametrize("bug", agents.BUGS)
@@ -184,11 +188,11 @@ def test_a_hit_numbered_0_is_pointed_out_but_is_no_bug():
 
 @pytest.mark.parametrize(
     ("sticks_from", "verdict"),
-    [(20, "No bug found (it is the fixed policy stick-20)"), (22, "No known bug matches, but it does worse")],
+    [(20, "It is the fixed policy stick-20."), (22, "No known bug matches, but it does worse")],
 )
 def test_a_policy_alone_is_called_fixed_or_poor(sticks_from, verdict):
     policy = {state: "stick" if state.player_sum >= sticks_from else "hit" for state in STATES}
-    assert mcviz.check(policy).verdict.startswith(verdict)
+    assert verdict in mcviz.check(policy).verdict
 
 
 def test_counts_saved_in_place_of_values_get_no_clean_bill():
