@@ -64,7 +64,7 @@ class Report(Displayed):
         clauses = {finding.code: finding.clause for finding in self.findings}
         if self.bug:
             bugs = [finding.clause for finding in self.findings if finding.is_bug]
-            return f"There is probably a bug: {' and '.join(bugs)}."
+            return f"There is probably a bug: {', and '.join(bugs)}."
         if obstacle := next(filter(None, map(clauses.get, _OBSTACLES)), None):
             return f"It cannot be judged: {obstacle}."
         if worry := next(filter(None, map(clauses.get, _WORRIES)), None):

@@ -97,7 +97,7 @@ def compare_with(table: Submission, runs: CorrectRuns) -> list[Finding]:
     if not gaps:
         return []
     differences = "; ".join(gap.words for gap in gaps[:2])
-    evidence = f"Against correct runs of the assignment, {differences}."
+    evidence = f"It was held against {RUNS} correct runs: {differences}."
     return [
         Finding(
             Code.UNLIKE_CORRECT_RUNS, "It is unlike correct runs of the assignment", evidence, is_bug=True
@@ -183,7 +183,9 @@ def _measured_runs(
             for hands, states in (_HANDS | _KINDS_OF_HAND).items():
                 cells = (used & states[:, None] & (np.arange(used.shape[1]) == column)).ravel()
                 if cells.sum() >= fewest:
-                    found[f"{subject} {hands}"] = cells * weights / (cells @ weights)
+                    # No few entries may speak for all, however exact they are.
+                    shares = cells * np.minimum(weights, np.median(weights[cells]))
+                    found[f"{subject} {hands}"] = shares / shares.sum()
         return found
 
     yardstick = _Yardstick(kind, centre, spread, weighted(spread**-2, 8), weighted(np.ones(used.size), 20))
