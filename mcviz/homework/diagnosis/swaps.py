@@ -53,7 +53,8 @@ def _swaps(table: Submission) -> list[Finding]:
         excluded.add(Code.ACE_SWAPPED)  # Hard hands below 12 vouch for the flag better than V can.
     codes = [code for code in _SWAPS if code not in excluded]
     chosen: tuple[Code, ...] = ()
-    as_given = least = _squared_errors(entries, exact, ())
+    squares = np.square(exact)
+    as_given = least = _squared_errors(entries, exact, squares, ())
     if len(least) < 20 or (table.kind is Holding.Q and least.mean() < _NEAR**2):
         return []
     # A swap must give a good table, not merely a less odd one. Values must fit better than a constant does,
@@ -67,7 +68,7 @@ def _swaps(table: Submission) -> list[Finding]:
     if table.kind is not Holding.V:
         rounds.append([(Code.ACTIONS_SWAPPED, Code.ACE_SWAPPED)])
     for options in rounds:
-        trials = {swaps: _squared_errors(entries, exact, swaps) for swaps in options}
+        trials = {swaps: _squared_errors(entries, exact, squares, swaps) for swaps in options}
         swaps = min(trials, key=lambda swaps: trials[swaps].mean())
         gains = least - trials[swaps]
         good = trials[swaps].mean() < limit
@@ -86,12 +87,14 @@ def _swaps(table: Submission) -> list[Finding]:
     ]
 
 
-def _squared_errors(entries: Floats, exact: Floats, swaps: tuple[Code, ...]) -> Floats:
+def _squared_errors(entries: Floats, exact: Floats, squares: Floats, swaps: tuple[Code, ...]) -> Floats:
     """Of each known entry, from the nearest exact table once that has had these swaps."""
     # Each swap is its own inverse, so one table is swapped in place of all the exact ones.
     undone, tables = _swapped(entries, swaps).ravel(), exact.reshape(len(exact), -1)
     is_known = ~np.isnan(undone)
-    distances = np.square(tables) @ is_known.astype(float) - 2 * (tables @ np.where(is_known, undone, 0))
+    distances = squares.reshape(tables.shape) @ is_known.astype(float) - 2 * (
+        tables @ np.where(is_known, undone, 0)
+    )
     errors: Floats = (entries - _swapped(exact[distances.argmin()], swaps)) ** 2
     return errors[~np.isnan(entries)]
 

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
-from math import isfinite
+from math import isfinite, nan
 from typing import NamedTuple
 
 from mcviz.common.errors import InputError
-from mcviz.homework.formats.grid import Entries, Grid, Holding, Key, NoTable, Position, entries_grid
+from mcviz.homework.formats.grid import Grid, Holding, NoTable, Position, Values, are_words, labelled_grid
 from mcviz.homework.formats.labels import (
     Label,
     action_in,
@@ -52,12 +53,12 @@ def columns_grid(rows: Rows) -> Grid:
         for part in _unpacked(name, cells)
     ]
     key_columns = _key_columns(columns)
-    keys = list(zip(*(_labels(column, body) for column in key_columns), strict=True))
+    labels = [_labels(column, body) for column in key_columns]
     roles = [
         column.meaning if column.meaning in (*_STATE_ROLES, "action") else None for column in key_columns
     ]
     rest = [column for column in columns if not any(column is key for key in key_columns)]
-    return _values_grid(keys, roles, rest)
+    return _values_grid(labels, roles, rest)
 
 
 def _header_and_body(rows: Rows) -> tuple[list[str], Rows]:
@@ -158,35 +159,24 @@ def _labels(column: _Column, body: Rows) -> list[Label]:
     return [labels[cell] for cell in column.cells]
 
 
-def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column]) -> Grid:
+def _values_grid(labels: list[list[Label]], roles: list[str | None], columns: list[_Column]) -> Grid:
     def having(*meanings: str | None) -> list[_Column]:
         return [column for meaning in meanings for column in columns if column.meaning == meaning]
 
-    def entries(column: _Column, *action: Label, checked: bool = False) -> Entries:
-        found = map(checked_entry, column.cells, keys) if checked else map(entry_of, column.cells)
-        return list(zip([key + action for key in keys], found, strict=True))
-
-    def by_action(pair: dict[Label, _Column], checked: bool = False) -> Entries:
-        return [
-            entry for action, column in pair.items() for entry in entries(column, action, checked=checked)
-        ]
+    def twice(*actions: Label) -> list[list[Label]]:
+        return [*(column * 2 for column in labels), [action for action in actions for _ in labels[0]]]
 
     by_state = "action" not in roles and len(roles) < 4
     if having("v") and having("q") and not any(any(column.cells) for column in having("q")):
         columns = having("v")  # From a method that learns V alone.
-    if by_state:
-        pairs = {("q",): Holding.Q, ("q", "value", None): None, ("chance", "action"): Holding.POLICY}
-        for meanings, kind in pairs.items():
-            if pair := _action_pair(having(*meanings)):
-                extras = {"counts": by_action(_action_pair(having("counts")))}
-                if "hit" in pair:
-                    for meaning in ("v", "action"):
-                        for column in having(meaning)[:1]:
-                            extras[meaning] = by_action(dict.fromkeys(pair, column))
-                extras = {name: extra for name, extra in extras.items() if _suits(name, extra, pair)}
-                return entries_grid(
-                    by_action(pair, checked=True), "a row for each state", [*roles, "action"], kind, extras
-                )
+    pairs = {("q",): Holding.Q, ("q", "value", None): None, ("chance", "action"): Holding.POLICY}
+    for meanings, kind in pairs.items() if by_state else ():
+        if pair := _action_pair(having(*meanings)):
+            values = [value for column in pair.values() for value in _values(column, labels)]
+            extras = _beside(pair, _action_pair(having("counts")), having("v")[:1] + having("action")[:1])
+            return labelled_grid(
+                twice(*pair), values, "a row for each state", [*roles, "action"], kind, extras
+            )
     # With a row for each state, a lone Q beside the action is only that action's value.
     named = (having("action") if by_state else []) or having("q", "chance", "action", "v", "value")
     choices = named[:1] or having(None)
@@ -195,17 +185,37 @@ def _values_grid(keys: list[Key], roles: list[str | None], columns: list[_Column
             f"it has {len(choices) or 'no'} columns that could hold the values. "
             "Name them q_stick and q_hit, v, or action"
         )
-    column = choices[0]
-    kind = {"v": Holding.V, "chance": Holding.POLICY, "action": Holding.POLICY}.get(column.meaning or "")
-    extras = {meaning: entries(other) for meaning in ("counts", "v") for other in having(meaning)[:1]}
-    found = entries(column, checked=True)
+    column, form = choices[0], "a row for each entry"
+    values = _values(column, labels)
     if (action := action_in(column.name)) and column.meaning in ("chance", "action", None):
         # The chance of one named action says as much as the pair.
-        chances = [(key, value) for key, value in found if isinstance(value, float)]
-        other = "stick" if action == "hit" else "hit"
-        found = [((*key, action), p) for key, p in chances] + [((*key, other), 1 - p) for key, p in chances]
-        roles, kind, extras = [*roles, "action"], Holding.POLICY, {}
-    return entries_grid(found, "a row for each entry", roles, kind, extras)
+        chances = [value if isinstance(value, float) else nan for value in values]
+        both = twice(action, "stick" if action == "hit" else "hit")
+        return labelled_grid(
+            both, chances + [1 - p for p in chances], form, [*roles, "action"], Holding.POLICY
+        )
+    kind = {"v": Holding.V, "chance": Holding.POLICY, "action": Holding.POLICY}.get(column.meaning or "")
+    extras = {meaning: _values(other) for meaning in ("counts", "v") for other in having(meaning)[:1]}
+    return labelled_grid(labels, values, form, roles, kind, extras)
+
+
+def _values(column: _Column, labels: list[list[Label]] | None = None) -> list[float | str]:
+    """Given the labels that say where, text that is neither an entry nor a blank is refused."""
+    with suppress(ValueError):
+        return list(map(float, column.cells))
+    if labels:
+        return list(map(checked_entry, column.cells, zip(*labels, strict=True)))
+    return list(map(entry_of, column.cells))
+
+
+def _beside(
+    pair: dict[Label, _Column], counts: dict[Label, _Column], by_state: list[_Column]
+) -> dict[str, Values]:
+    """The further columns that can be read beside the pair without guessing at its actions."""
+    extras = {str(column.meaning): _values(column) * 2 for column in by_state if "hit" in pair}
+    if counts.keys() == pair.keys():
+        extras["counts"] = [count for action in pair for count in _values(counts[action])]
+    return {name: values for name, values in extras.items() if are_words(values) == (name == "action")}
 
 
 def _action_pair(columns: list[_Column]) -> dict[Label, _Column]:
@@ -219,9 +229,3 @@ def _action_pair(columns: list[_Column]) -> dict[Label, _Column]:
     if len(alike) != 2 or alike[0].meaning == "action":
         return {}
     return {Position(place): column for place, column in enumerate(alike)}
-
-
-def _suits(name: str, extra: Entries, pair: dict[Label, _Column]) -> bool:
-    """Whether a further column can be read beside the pair without guessing at its actions."""
-    in_words = any(isinstance(value, str) for _, value in extra)
-    return bool(extra) and extra[0][0][-1] in pair and in_words == (name == "action")

@@ -18,6 +18,8 @@ INFINITE = 1e15
 """Stands for infinity, and leaves room to square and add."""
 
 Key = tuple[Label, ...]
+Values = Sequence[float | str]
+_AS_NUMBER: dict[float | str, float] = {"stick": 0.0, "hit": 1.0}
 Entries = Sequence[tuple[Key, float | str]]
 
 
@@ -71,27 +73,48 @@ def array_grid(cells: Floats) -> Grid:
     return Grid(axes, _bounded(cells.squeeze()), f"a {'×'.join(map(str, cells.shape))} array")
 
 
-def entries_grid(
-    entries: Entries,
-    form: str,
-    roles: Sequence[str | None] = (),
-    kind: Holding | None = None,
-    extras: dict[str, Entries] | None = None,
-) -> Grid:
-    if not entries:
-        raise InputError("it holds no entries")
+def entries_grid(entries: Entries, form: str, roles: Sequence[str | None] = ()) -> Grid:
     keys, values = zip(*entries, strict=True)
     if len(set(map(len, keys))) > 1:
         raise InputError("its entries do not all have the same shape")
-    columns = list(zip(*keys, strict=True))
-    axes = tuple(map(_axis, columns, roles or [None] * len(columns)))
-    if prod(len(axis.labels) for axis in axes) > MOST_CELLS:
+    return labelled_grid(list(zip(*keys, strict=True)), values, form, roles)
+
+
+def labelled_grid(
+    labels: Sequence[Sequence[Label]],
+    values: Values,
+    form: str,
+    roles: Sequence[str | None] = (),
+    kind: Holding | None = None,
+    extras: dict[str, Values] | None = None,
+) -> Grid:
+    """``labels`` has a column for each axis. It and the extras run alongside the values."""
+    axes = tuple(map(_axis, labels, roles or [None] * len(labels)))
+    shape = [len(axis.labels) for axis in axes]
+    if prod(shape) > MOST_CELLS:
         raise NoTable(TOO_MANY_CELLS)
-    names_choices = str in map(type, values)
-    beside = {name: _filled(axes, extra) for name, extra in (extras or {}).items()}
-    return Grid(
-        axes, _filled(axes, entries), form, Holding.POLICY if names_choices else kind, names_choices, beside
-    )
+    places = np.zeros(len(values), np.intp)
+    for axis, column in zip(axes, labels, strict=True):
+        # In an axis of two words, a stray 0 or 1 stands for the word in that place.
+        place_of = {0: 0, 1: 1} | {label: place for place, label in enumerate(axis.labels)}
+        places = places * len(axis.labels) + np.fromiter(map(place_of.__getitem__, column), np.intp)
+
+    def filled(values: Values) -> Floats:
+        cells, numbers = np.full(shape, np.nan), np.fromiter(map(_AS_NUMBER.get, values, values), float)
+        known = np.flatnonzero(~np.isnan(numbers))
+        cells.flat[places[known]] = numbers[known]
+        if clashes := known[cells.flat[places[known]] != numbers[known]].tolist():
+            key = ", ".join(str(column[clashes[0]]) for column in labels)
+            raise InputError(f"it gives two different entries for ({key})")
+        return _bounded(cells)
+
+    names_choices = are_words(values)
+    cells, beside = filled(values), {name: filled(extra) for name, extra in (extras or {}).items()}
+    return Grid(axes, cells, form, Holding.POLICY if names_choices else kind, names_choices, beside)
+
+
+def are_words(values: Values) -> bool:
+    return str in map(type, values)
 
 
 def _axis(column: Sequence[Label], role: str | None) -> Axis:
@@ -104,22 +127,6 @@ def _axis(column: Sequence[Label], role: str | None) -> Axis:
     if len(numbers) == len(labels) and (labels == {1} or (min(numbers) == 0 and max(numbers) < 40)):
         return Axis(tuple(range(max(1, *numbers) + 1)), keyed, role)
     return Axis(tuple(sorted(labels, key=lambda label: (isinstance(label, str), label))), keyed, role)
-
-
-def _filled(axes: tuple[Axis, ...], entries: Entries) -> Floats:
-    cells = np.full([len(axis.labels) for axis in axes], np.nan)
-    keys, values = zip(*entries, strict=True) if entries else ((), ())
-    numbers = np.array([value == "hit" if isinstance(value, str) else value for value in values], float)
-    places = np.zeros(len(keys), np.intp)
-    for axis, column in zip(axes, zip(*keys, strict=True), strict=False):
-        # In an axis of two words, a stray 0 or 1 stands for the word in that place.
-        place_of = {0: 0, 1: 1} | {label: place for place, label in enumerate(axis.labels)}
-        places = places * len(axis.labels) + np.fromiter(map(place_of.__getitem__, column), np.intp)
-    known = np.flatnonzero(~np.isnan(numbers))
-    cells.flat[places[known]] = numbers[known]
-    for clash in known[cells.flat[places[known]] != numbers[known]][:1]:
-        raise InputError(f"it gives two different entries for ({', '.join(map(str, keys[clash]))})")
-    return _bounded(cells)
 
 
 def _bounded(cells: Floats) -> Floats:

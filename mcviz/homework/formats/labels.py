@@ -103,16 +103,9 @@ def key_of(text: str) -> tuple[Label, ...] | None:
     return None if whole is None else (whole,)
 
 
+@lru_cache(maxsize=4096)
 def entry_of(text: str) -> float | str:
     """What a cell holds: ``hit``, ``stick``, or a number, which is NaN if it is neither."""
-    try:
-        return float(text)
-    except ValueError:
-        return _written_entry(text)
-
-
-@lru_cache(maxsize=4096)
-def _written_entry(text: str) -> float | str:
     number = number_of(text)
     if number == number:
         return number

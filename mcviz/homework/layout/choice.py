@@ -44,6 +44,10 @@ def chosen_readings(grid: Grid, layout: object) -> list[Reading]:
             "np.stack([hard, soft]); otherwise confirm that the agent ignores the ace"
         )
         offered = [best]
+    elif (
+        best.roles[2:] == ("ace",) and [axis.keyed for axis in grid.axes] == [True, True, False] and not asked
+    ):
+        doubt, offered = "the pair under each key could be two kinds of hand, or two actions", readings
     elif best.leaves_much_out and "sums" not in asked:
         doubt = "its rows may not be sums: many that would be impossible hands hold values"
         offered = readings

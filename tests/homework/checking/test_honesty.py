@@ -71,8 +71,8 @@ def test_a_terminal_value_on_the_bust_sums_is_no_bug(q):
 def test_half_a_table_is_not_accused(q, ace):
     half = {state: pair for state, pair in keyed(q).items() if state.usable_ace == ace}
     assert codes(mcviz.check(half, **ASSIGNMENT)) == ["half-a-table"]
-    unflagged = mcviz.check({state[:2]: pair for state, pair in half.items()}, **ASSIGNMENT)
-    assert unflagged.verdict.startswith("It cannot be judged")
+    unflagged = {state[:2]: pair for state, pair in half.items()}
+    assert codes(mcviz.check(unflagged, layout="kind=q", **ASSIGNMENT)) == ["half-a-table"]
 
 
 def test_another_game_is_not_accused(q):
