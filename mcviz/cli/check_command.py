@@ -56,7 +56,9 @@ def check(
     mcviz check class.zip --expect "on-policy epsilon=0.1" --episodes 100k --csv grades.csv --feedback pages
     """
     # A wrong option is one error, not one for each file.
-    task_from(rules=options["rules"]), number_from("gamma", options["gamma"]), parse_layout(layout)
+    task_from(rules=options["rules"])
+    number_from("gamma", options["gamma"])
+    parse_layout(layout)
     expectation = api.expectation_from(expect, episodes, **options)
     if as_json and is_standard_output(csv):
         raise InputError("--json and --csv - would share standard output. Give --csv a file.")
@@ -98,10 +100,8 @@ def check(
         _write_pages(feedback, expectation.describe() if expectation else "", marked)
     if unprinted:
         raise unprinted
-    unread, bugs = (
-        sum("error" in outcome.result for outcome in rows),
-        sum(bool(outcome.result.get("bug")) for outcome in rows),
-    )
+    unread = sum("error" in outcome.result for outcome in rows)
+    bugs = sum(bool(outcome.result.get("bug")) for outcome in rows)
     if len(rows) > 1:
         print(f"{len(rows):,} in all: {bugs:,} with a probable bug, {unread:,} not read.", file=sys.stderr)
     if unread:

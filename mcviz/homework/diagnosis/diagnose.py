@@ -11,11 +11,20 @@ from mcviz.homework.diagnosis.caveats import (
 from mcviz.homework.diagnosis.correct_runs import CorrectRuns
 from mcviz.homework.diagnosis.explanations import explain_policy, explain_setup, explain_values, fixed_policy
 from mcviz.homework.diagnosis.findings import Code, Finding
-from mcviz.homework.diagnosis.fitting import Fit, Fitted, best_fit, fit_of, followed_policy, usual_fit
+from mcviz.homework.diagnosis.fitting import (
+    Fit,
+    Fitted,
+    best_fit,
+    fit_of,
+    followed_policy,
+    learned_values,
+    usual_fit,
+)
 from mcviz.homework.diagnosis.likeness import compare_with
-from mcviz.homework.diagnosis.noise import large_step, small_step
+from mcviz.homework.diagnosis.noise import small_step, too_few_episodes
 from mcviz.homework.formats.grid import Holding
 from mcviz.homework.submission import Submission
+from mcviz.runs.setup import Setup
 
 
 def diagnose(
@@ -23,9 +32,7 @@ def diagnose(
 ) -> tuple[Fit | None, list[Finding]]:
     """The exact values that it is held against, and the findings, with any bugs first."""
     if table.setup and not table.setup.is_recorded:  # mcviz trained it, so there is nothing to infer.
-        target = fit_of(table, table.setup, rules, gamma)
-        unlike = compare_with(table, runs) if runs else []
-        return target, unlike + explain_setup(table, target) + stray_values(table)
+        return _of_own_run(table, table.setup, rules, gamma, runs)
     fitted = best_fit(table, rules, gamma) if table.reading and table.kind is not Holding.POLICY else None
     nearest = fitted.target if fitted else None
     if obstacle := other_game(table):
@@ -44,10 +51,19 @@ def diagnose(
         return None, compared + explain_policy(table, rules, gamma)
     if runs and not compared:
         target = fit_of(table, runs.expectation.setup, rules, gamma)
-        stepped = (small_step(table, target) or large_step(table)) if runs.expectation.setup.alpha else []
-        return target, (stepped or explain_setup(table, target)) + infinities(table)
+        return target, explain_setup(table, runs.expectation.setup, target) + infinities(table)
     target, explanations = _explained(table, fitted, rules, gamma)
     return target, compared + explanations + stray_values(table) + infinities(table)
+
+
+def _of_own_run(
+    table: Submission, setup: Setup, rules: str, gamma: float, runs: CorrectRuns | None
+) -> tuple[Fit, list[Finding]]:
+    target = fit_of(table, setup, rules, gamma)
+    unlike = compare_with(table, runs) if runs else []
+    residuals = learned_values(table) - target.exact(table.kind)
+    short = [] if setup.alpha else too_few_episodes(table, residuals)
+    return target, unlike + short + explain_setup(table, setup, target) + stray_values(table)
 
 
 def _explained(table: Submission, fitted: Fitted, rules: str, gamma: float) -> tuple[Fit, list[Finding]]:

@@ -7,9 +7,16 @@ from mcviz.common.wording import signed
 from mcviz.homework.diagnosis.bugs import outside_range
 from mcviz.homework.diagnosis.findings import Code, Finding
 from mcviz.homework.diagnosis.fitting import Fit, Fitted, is_one_sided, learned_values, root_mean_square
-from mcviz.homework.diagnosis.noise import NOISY, large_step, too_few_episodes, too_little_exploration
+from mcviz.homework.diagnosis.noise import (
+    NOISY,
+    large_step,
+    small_step,
+    too_few_episodes,
+    too_little_exploration,
+)
 from mcviz.homework.formats.grid import Holding
 from mcviz.homework.submission import Submission, filled
+from mcviz.runs.setup import Setup
 from mcviz.tasks.blackjack import solver
 from mcviz.tasks.blackjack.rules import Rules
 from mcviz.tasks.blackjack.states import IN_BOOK, stick_on
@@ -38,23 +45,23 @@ def explain_values(table: Submission, fitted: Fitted, rules: str, gamma: float) 
     elif fits and target.epsilon >= _NEARLY_RANDOM:
         found += _nearly_random(target)
     elif fits and target.epsilon >= _LEAST_EPSILON and fitted.lead_over_fixed > 2:
-        found += epsilon_soft(target)
+        found += _epsilon_soft(target)
     return found + (_other_settings(target, rules, gamma) if error < NOISY and not misfit else [])
 
 
-def explain_setup(table: Submission, target: Fit) -> list[Finding]:
-    """For a run, whose target is known."""
-    found = too_few_episodes(table, learned_values(table) - target.exact(table.kind))
+def explain_setup(table: Submission, setup: Setup, target: Fit) -> list[Finding]:
+    """For a table that is, or could be, a run of that set-up."""
+    stepped = (small_step(table, target) or large_step(table)) if setup.alpha else []
     if target.policy:
-        return found + fixed_policy(target, table.kind)
-    return found + (epsilon_soft(target) if target.epsilon else [])
+        return stepped + fixed_policy(target, table.kind)
+    return stepped or (_epsilon_soft(target) if target.epsilon else [])
 
 
 def explain_policy(table: Submission, rules: str, gamma: float) -> list[Finding]:
     return _plain_or_poor(table, rules, gamma) + _stochastic(table, rules, gamma)
 
 
-def epsilon_soft(target: Fit) -> list[Finding]:
+def _epsilon_soft(target: Fit) -> list[Finding]:
     differing = int((target.solution.policy != solver.best(target.rules, target.gamma).policy).sum())
     choices = f", and in {differing} states its best action is not the book's" if differing else ""
     evidence = (

@@ -48,7 +48,10 @@ def printed_rows(text: str) -> Rows | None:
         for number, line in printed
     ]
     header = [name for name, _ in found[len(found) // 2][1]]
-    return [(0, header), *((number, [value for _, value in items]) for number, items in found if items)]
+    return [
+        (0, header),
+        *((number, [value for _, value in items]) for number, items in found if len(items) == len(header)),
+    ]
 
 
 def _value(node: ast.expr | None) -> object:

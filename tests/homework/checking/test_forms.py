@@ -49,6 +49,7 @@ PRINTED = {
     "below a title": lambda table: f"Trained for 500000 episodes\nQ = {pprint.pformat(table)}\nDone.",
     "numpy's numbers": lambda table: repr({tuple(map(np.int64, s)): list(pair) for s, pair in table.items()}),
     "key: value": lambda table: "\n".join(f"{state}: {pair}" for state, pair in table.items()),
+    "below settings": lambda table: "Date: 2027-01-04 10:30\n" + PRINTED["key: value"](table),
     "key value": lambda table: "\n".join(f"{state} {pair}" for state, pair in table.items()),
     "subscripts": lambda table: "\n".join(f"Q[{s}, {a}] = {table[s][a]}" for s in table for a in (0, 1)),
     "in words": lambda table: "\n".join(
