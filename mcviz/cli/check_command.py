@@ -16,7 +16,7 @@ from mcviz.cli.printing import is_standard_output, progress_bar, require_outputs
 from mcviz.common.errors import InputError
 from mcviz.homework.diagnosis.correct_runs import CorrectRuns, Expectation, train_correct_runs
 from mcviz.homework.diagnosis.likeness import why_not_compared
-from mcviz.homework.handins.marking import Outcome, Scheme, grades_of, mark_class
+from mcviz.homework.handins.marking import GradeRow, Scheme, grades_of, mark_class
 from mcviz.homework.handins.table_feedback import table_page
 from mcviz.homework.handins.table_files import Student, TableClass
 from mcviz.homework.layout.override import parse_layout
@@ -62,7 +62,7 @@ def check(
     expectation = api.expectation_from(expect, episodes, **options)
     if as_json and is_standard_output(csv):
         raise InputError("--json and --csv - would share standard output. Give --csv a file.")
-    marked: list[tuple[Student, list[Outcome]]] = []
+    marked: list[tuple[Student, list[GradeRow]]] = []
     unprinted: OSError | None = None
     with tempfile.TemporaryDirectory(prefix="mcviz-") as scratch:
         tables = TableClass(Path(scratch))
@@ -80,16 +80,16 @@ def check(
             len(files) == 1,
         )
         with closing(mark_class(students, scheme, workers)) as marking:
-            for student, outcomes in zip(students, marking, strict=True):
-                marked.append((student, outcomes))
+            for student, own_rows in zip(students, marking, strict=True):
+                marked.append((student, own_rows))
                 try:
-                    _print(outcomes, as_json, is_quiet=is_standard_output(csv), is_alone=len(files) == 1)
+                    _print(own_rows, as_json, is_quiet=is_standard_output(csv), is_alone=len(files) == 1)
                 except OSError as error:
                     unprinted = error  # A reader such as head has gone, and the grades may still be wanted.
                     if csv is None and feedback is None:
                         raise
-    rows = [outcome for _, outcomes in marked for outcome in outcomes]
-    graded = {outcome.file for outcome in rows}
+    rows = [row for _, own_rows in marked for row in own_rows]
+    graded = {row.file for row in rows}
     strays = [*tables.passed_over, *(file.own_name for file in files if file not in graded)]
     mention("Not tables, so not checked", strays)
     if not rows:
@@ -100,8 +100,8 @@ def check(
         _write_pages(feedback, expectation.describe() if expectation else "", marked)
     if unprinted:
         raise unprinted
-    unread = sum("error" in outcome.result for outcome in rows)
-    bugs = sum(bool(outcome.result.get("bug")) for outcome in rows)
+    unread = sum("error" in row.result for row in rows)
+    bugs = sum(bool(row.result.get("bug")) for row in rows)
     if len(rows) > 1:
         print(f"{len(rows):,} in all: {bugs:,} with a probable bug, {unread:,} not read.", file=sys.stderr)
     if unread:
@@ -118,25 +118,25 @@ def _trained(expectation: Expectation | None) -> CorrectRuns | None:
     return runs
 
 
-def _print(outcomes: list[Outcome], as_json: bool, is_quiet: bool, is_alone: bool) -> None:
-    for outcome in outcomes:
-        if "error" in outcome.result:
-            print(harmless(f"{'Error' if is_alone else outcome.file.name}: {outcome.text}"), file=sys.stderr)
+def _print(rows: list[GradeRow], as_json: bool, is_quiet: bool, is_alone: bool) -> None:
+    for row in rows:
+        if "error" in row.result:
+            print(harmless(f"{'Error' if is_alone else row.file.name}: {row.text}"), file=sys.stderr)
         if as_json:
-            print(json.dumps(outcome.result))
-        elif not (is_quiet or "error" in outcome.result):
-            print(harmless(outcome.text))
+            print(json.dumps(row.result))
+        elif not (is_quiet or "error" in row.result):
+            print(harmless(row.text))
 
 
-def _write_pages(folder: str, assignment: str, marked: list[tuple[Student, list[Outcome]]]) -> None:
-    pages: list[tuple[str, list[Outcome]]] = []
-    for student, outcomes in marked:
+def _write_pages(folder: str, assignment: str, marked: list[tuple[Student, list[GradeRow]]]) -> None:
+    pages: list[tuple[str, list[GradeRow]]] = []
+    for student, own_rows in marked:
         # Two tables of one kind in a plain folder may be two people's, who must not see each other's.
-        kinds = {outcome.result.get("kind") for outcome in outcomes}
-        if not student.is_one_person and len(outcomes) > 1 and (len(kinds) < len(outcomes) or None in kinds):
-            pages += [(outcome.file.own_name, [outcome]) for outcome in outcomes]
-        elif outcomes:
-            pages.append((student.name, outcomes))
-    for path, (_, outcomes) in zip(pages_in(folder, [name for name, _ in pages]), pages, strict=True):
-        page = table_page(assignment, [outcome.page_part for outcome in outcomes if outcome.page_part])
+        kinds = {row.result.get("kind") for row in own_rows}
+        if not student.is_one_person and len(own_rows) > 1 and (len(kinds) < len(own_rows) or None in kinds):
+            pages += [(row.file.own_name, [row]) for row in own_rows]
+        elif own_rows:
+            pages.append((student.name, own_rows))
+    for path, (_, own_rows) in zip(pages_in(folder, [name for name, _ in pages]), pages, strict=True):
+        page = table_page(assignment, [row.page_part for row in own_rows if row.page_part])
         write_output(path, page.encode(errors="replace"))

@@ -44,7 +44,7 @@ _COLUMNS = {
 }
 
 
-class _Gap(NamedTuple):
+class _Difference(NamedTuple):
     excess: float
     """How far the table lies beyond the runs, in margins."""
     words: str
@@ -192,7 +192,7 @@ def _measured_runs(
     return yardstick, yardstick.measure(tables)
 
 
-def _gaps(yardstick: _Yardstick, of_runs: Floats, entries: Floats) -> list[_Gap]:
+def _gaps(yardstick: _Yardstick, of_runs: Floats, entries: Floats) -> list[_Difference]:
     """The measures in which the table stands apart, the furthest first."""
     of_table = yardstick.measure(entries[None])[0]
     names = [*yardstick.levels, *yardstick.scatters]
@@ -212,5 +212,5 @@ def _gaps(yardstick: _Yardstick, of_runs: Floats, entries: Floats) -> list[_Gap]
         else:
             own, low, high = (f"{ratio:.1f}" for ratio in np.exp(numbers))
             words = f"{names[place]} scatters {own} times as much as usual, and theirs {low} to {high} times"
-        gaps.append(_Gap(float(excesses[place]), words))
+        gaps.append(_Difference(float(excesses[place]), words))
     return sorted(gaps, reverse=True)

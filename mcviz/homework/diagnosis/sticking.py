@@ -25,7 +25,7 @@ class Regression(NamedTuple):
     errors: Floats
 
 
-class Line(NamedTuple):
+class Trend(NamedTuple):
     """How some values follow the exact ones."""
 
     slope: float
@@ -43,7 +43,7 @@ def regress(values: Floats, *causes: Floats) -> Regression:
     return Regression(slopes, np.sqrt(weights**2 @ (values - design @ slopes) ** 2))
 
 
-def line_through(values: Floats, exact: Floats, states: Bools) -> Line | None:
+def line_through(values: Floats, exact: Floats, states: Bools) -> Trend | None:
     """None if too few of those states have a value."""
     used = states & ~np.isnan(values)
     if used.sum() < 30:
@@ -54,7 +54,7 @@ def line_through(values: Floats, exact: Floats, states: Bools) -> Line | None:
     spread = max(float(x @ x), 1e-12)
     slope = float(x @ y) / spread
     squares = (y - slope * x) ** 2
-    return Line(slope, sqrt(x**2 @ squares) / spread, mean_y - slope * mean_x, sqrt(squares.sum() / len(y)))
+    return Trend(slope, sqrt(x**2 @ squares) / spread, mean_y - slope * mean_x, sqrt(squares.sum() / len(y)))
 
 
 def exact_sticks() -> Floats:
@@ -72,7 +72,7 @@ def draw_chances() -> Floats:
     return np.asarray(finals[DEALER_CARDS - 1, SUMS])
 
 
-def stick_line(table: Submission, states: Bools = HARD) -> Line | None:
+def stick_line(table: Submission, states: Bools = HARD) -> Trend | None:
     if table.kind is not Holding.Q:
         return None
     return line_through(learned_values(table)[:, STICK], exact_sticks(), states)

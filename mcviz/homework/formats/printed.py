@@ -48,10 +48,8 @@ def printed_rows(text: str) -> Rows | None:
         for number, line in printed
     ]
     header = [name for name, _ in found[len(found) // 2][1]]
-    return [
-        (0, header),
-        *((number, [value for _, value in items]) for number, items in found if len(items) == len(header)),
-    ]
+    alike = [(number, items) for number, items in found if [name for name, _ in items] == header]
+    return [(0, header), *((number, [value for _, value in items]) for number, items in alike)]
 
 
 def _value(node: ast.expr | None) -> object:

@@ -36,7 +36,7 @@ class Scheme:
     in_full: bool
 
 
-class Outcome(NamedTuple):
+class GradeRow(NamedTuple):
     file: TableFile
     result: dict[str, object]
     """As ``--json`` prints it."""
@@ -47,39 +47,37 @@ class Outcome(NamedTuple):
 
 def mark_class(
     students: list[Student], scheme: Scheme, workers: int | None
-) -> Generator[list[Outcome], None, None]:
-    """Each student's outcomes, in order. A stray file gets none."""
+) -> Generator[list[GradeRow], None, None]:
+    """Each student's rows, in order. A stray file gets none."""
     files = [file for student in students for file in student.files]
     # The other processes inherit this. Threads of numpy's own would only get in each other's way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     pool = process_pool(workers) if len(files) >= _WORTH_A_POOL and worker_count(workers) > 1 else None
     batches = [files[start : start + _BATCH] for start in range(0, len(files), _BATCH)]
     try:
-        outcomes: Iterator[Outcome] = (
+        rows: Iterator[GradeRow] = (
             chain.from_iterable(pool.map(partial(_mark_batch, scheme), batches))
             if pool
             else map(partial(_mark, scheme), files)
         )
         for student in students:
-            yield _without_strays(student, [next(outcomes) for _ in student.files])
+            yield _without_strays(student, [next(rows) for _ in student.files])
     finally:
         if pool:
             pool.shutdown(cancel_futures=True)
 
 
-def grades_of(outcomes: list[Outcome]) -> str:
-    return csv_text(
-        GRADE_COLUMNS, [[_cell(outcome.result, name) for name in GRADE_COLUMNS] for outcome in outcomes]
-    )
+def grades_of(rows: list[GradeRow]) -> str:
+    return csv_text(GRADE_COLUMNS, [[_cell(row.result, name) for name in GRADE_COLUMNS] for row in rows])
 
 
-def _mark_batch(scheme: Scheme, files: list[TableFile]) -> list[Outcome]:
+def _mark_batch(scheme: Scheme, files: list[TableFile]) -> list[GradeRow]:
     """In another process."""
     gc.set_threshold(100_000)  # Reading makes many short lists and no cycles.
     return [_mark(scheme, file) for file in files]
 
 
-def _mark(scheme: Scheme, file: TableFile) -> Outcome:
+def _mark(scheme: Scheme, file: TableFile) -> GradeRow:
     try:
         if file.problem:
             raise InputError(file.problem)
@@ -88,20 +86,18 @@ def _mark(scheme: Scheme, file: TableFile) -> Outcome:
         cause = printable(str(error))
         part = unread_part(file.own_name, cause) if scheme.with_pages else None
         may_be_stray = isinstance(error, NoTable) or not (file.is_named_as_data or file.problem)
-        return Outcome(file, {"file": file.name, "error": cause}, cause, part, may_be_stray)
+        return GradeRow(file, {"file": file.name, "error": cause}, cause, part, may_be_stray)
     result = report.as_json() | {"file": file.name}
     text = str(report) if scheme.in_full else f"{file.name}: {report.summary}\n  {report.layout}"
     part = part_of(file.own_name, report) if scheme.with_pages else None
-    return Outcome(file, result, text, part, may_be_stray=not report.table.reading)
+    return GradeRow(file, result, text, part, may_be_stray=not report.table.reading)
 
 
-def _without_strays(student: Student, outcomes: list[Outcome]) -> list[Outcome]:
+def _without_strays(student: Student, rows: list[GradeRow]) -> list[GradeRow]:
     if not student.is_certain:
-        return [outcome for outcome in outcomes if not outcome.may_be_stray and "error" not in outcome.result]
-    tables = [outcome for outcome in outcomes if not outcome.may_be_stray]
-    return tables or [
-        max(outcomes, key=lambda outcome: ("error" not in outcome.result, outcome.file.is_named_as_data))
-    ]
+        return [row for row in rows if not row.may_be_stray and "error" not in row.result]
+    tables = [row for row in rows if not row.may_be_stray]
+    return tables or [max(rows, key=lambda row: ("error" not in row.result, row.file.is_named_as_data))]
 
 
 def _cell(result: dict[str, object], column: str) -> object:
