@@ -132,8 +132,10 @@ def _write_pages(folder: str, assignment: str, marked: list[tuple[Student, list[
     pages: list[tuple[str, list[GradeRow]]] = []
     for student, own_rows in marked:
         # Two tables of one kind in a plain folder may be two people's, who must not see each other's.
-        kinds = {row.result.get("kind") for row in own_rows}
-        if not student.is_one_person and len(own_rows) > 1 and (len(kinds) < len(own_rows) or None in kinds):
+        kinds = [
+            row.result.get("kind") for row in own_rows if "kind" in row.result or row.file.is_named_as_data
+        ]
+        if not student.is_one_person and len(kinds) > 1 and (len(set(kinds)) < len(kinds) or None in kinds):
             pages += [(row.file.own_name, [row]) for row in own_rows]
         elif own_rows:
             pages.append((student.name, own_rows))

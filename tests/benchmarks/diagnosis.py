@@ -17,7 +17,7 @@ from mcviz.tasks.blackjack.states import IN_BOOK
 from tests.homework.layouts import shuffled
 from tests.homework.unseen import assigned
 
-GYMNASIUM_LENGTHS, GYMNASIUM_SEEDS = (10_000, 100_000), range(2000, 2003)
+GYMNASIUM_LENGTHS, GYMNASIUM_SEEDS = (10_000, 100_000), range(3000, 3003)
 BUILTIN_LENGTHS, BUILTIN_SEEDS = (300, 1_000, 10_000, 100_000, 1_000_000), range(2000, 2020)
 CORRECT_RUNS = [
     ("exploring-starts", {}),

@@ -45,6 +45,7 @@ def test_every_student_gets_a_row_and_a_page_and_no_stray_file_does(tmp_path, mo
         "Eve <b>_105_assignsubmission_file/q.pkl": b"\x80\x04}",
         "hw_flo_attempt_2027-01-02-10-00-00.txt": "Name: Flo",
         "hw_flo_attempt_2027-01-02-10-00-00_q.csv": GOOD,
+        "gus_106_text.html": "<p>Sorry",
         "index.html": "<html>",
         "roster.csv": "name,id\nAnn,101",
     }
@@ -57,12 +58,13 @@ def test_every_student_gets_a_row_and_a_page_and_no_stray_file_does(tmp_path, mo
         "cy_103": ("", "No table was handed in."),
         "di_104": ("", "It cannot be read: it i"),
         "Eve _b": ("", "Cannot read q.pkl: it i"),
+        "gus_10": ("", "No table was handed in."),
         "hw_flo": ("false", ""),
     }
-    assert (len(rows), result.returncode) == (7, 1)
+    assert (len(rows), result.returncode) == (8, 1)
     assert "roster.csv" in result.stderr
     pages = {page.name[:3]: page.read_text(encoding="utf-8") for page in Path("pages").iterdir()}
-    assert len(pages) == len(list(Path("pages").iterdir())) == 6
+    assert len(pages) == len(list(Path("pages").iterdir())) == 7
     assert pages["ann"].count("Your policy") == 2
     assert "both actions have the same value" in pages["ben"]
     assert "Not read" in pages["cy_"]

@@ -49,10 +49,11 @@ def diagnose(
         return nearest, bugs + compared + infinities(table)
     if not fitted:
         return None, compared + explain_policy(table, rules, gamma)
-    if runs and not compared:
-        target = fit_of(table, runs.expectation.setup, rules, gamma)
-        return target, explain_setup(table, runs.expectation.setup, target) + infinities(table)
     target, explanations = _explained(table, fitted, rules, gamma)
+    if runs and not compared:  # The assignment explains it, so only what bears that out is worth saying.
+        target = fit_of(table, runs.expectation.setup, rules, gamma)
+        fitting = {each.code for each in explain_setup(table, runs.expectation.setup, target)}
+        return target, [each for each in explanations if each.code in fitting] + infinities(table)
     return target, compared + explanations + stray_values(table) + infinities(table)
 
 

@@ -9,8 +9,10 @@ from mcviz.homework.diagnosis.findings import Code, Finding
 from mcviz.homework.diagnosis.fitting import Fit, Fitted, is_one_sided, learned_values, root_mean_square
 from mcviz.homework.diagnosis.noise import (
     NOISY,
+    favours_its_best,
     large_step,
     small_step,
+    starts_anywhere,
     too_few_episodes,
     too_little_exploration,
 )
@@ -32,19 +34,17 @@ def explain_values(table: Submission, fitted: Fitted, rules: str, gamma: float) 
     residuals = learned_values(table) - target.exact(table.kind)
     error, pattern = root_mean_square(residuals[IN_BOOK]), _shared_error(residuals)
     predicts = is_one_sided(table) or (target.policy is not None and error < 1.5 * NOISY)
-    misfit = (
-        _not_returns(table)
-        or ([] if predicts else too_little_exploration(table))
-        or _poor_fit(pattern, error)
-    )
-    stepped = [] if misfit else large_step(table)
+    # A large step also leaves a mild pattern: an action that has had bad luck waits long for its next try.
+    stepped = large_step(table) if pattern < 0.75 * error else []
+    starved = [] if predicts else too_little_exploration(table)
+    misfit = _not_returns(table) or ([] if stepped else starved or _poor_fit(pattern, error))
     found = misfit or stepped or too_few_episodes(table, residuals)
-    fits = not misfit and not stepped and error < 1.5 * NOISY and pattern < max(0.04, 0.4 * error)
+    fits = not misfit and not stepped and error < 1.5 * NOISY and pattern < max(0.04, 0.5 * error)
     if is_one_sided(table) or (predicts and not misfit and not stepped):
         found += fixed_policy(target, table.kind)
     elif fits and target.epsilon >= _NEARLY_RANDOM:
         found += _nearly_random(target)
-    elif fits and target.epsilon >= _LEAST_EPSILON and fitted.lead_over_fixed > 2:
+    elif fits and _shows_exploring(table, fitted, residuals):
         found += _epsilon_soft(target)
     return found + (_other_settings(target, rules, gamma) if error < NOISY and not misfit else [])
 
@@ -59,6 +59,12 @@ def explain_setup(table: Submission, setup: Setup, target: Fit) -> list[Finding]
 
 def explain_policy(table: Submission, rules: str, gamma: float) -> list[Finding]:
     return _plain_or_poor(table, rules, gamma) + _stochastic(table, rules, gamma)
+
+
+def _shows_exploring(table: Submission, fitted: Fitted, residuals: Floats) -> bool:
+    """The first poor policies of exploring starts lower the values too, and so does a fixed policy."""
+    is_control = fitted.lead_over_fixed > 2 or favours_its_best(table)
+    return fitted.target.epsilon >= _LEAST_EPSILON and is_control and not starts_anywhere(residuals)
 
 
 def _epsilon_soft(target: Fit) -> list[Finding]:

@@ -19,11 +19,11 @@ from mcviz.homework.formats.grid import Holding
 from mcviz.homework.submission import Submission
 from mcviz.tasks.blackjack.states import HIT, IN_BOOK, STICK, SUMS, USABLE_ACES
 
-_MARGIN = 2.0
+_MARGIN, _MARGIN_OF_FEW = 2.0, 3.0
 """Beyond the furthest run, in standard deviations among the runs."""
 _LEAST_SHIFT, _LEAST_RATIO = 0.005, 1.25
 """Right programs differ by this much through rounding, or through playing the low sums for the agent."""
-_NEIGHBOURS = RUNS // 2
+_NEIGHBOURS = RUNS // 5
 _FURTHEST = 3.0
 """What one entry can count for, in its own standard deviations."""
 _HANDS = {
@@ -55,16 +55,24 @@ class _Yardstick:
     """Entries are flattened [state, column]."""
 
     kind: Holding
+    usual_mark: float
+    lingering: Floats
+    """How far each entry moves with the start mark; 0 where starting values do not linger."""
     centre: Floats
     spread: Floats
     levels: dict[str, Floats]
     """Weights that add up to 1."""
     scatters: dict[str, Floats]
 
+    def due_to_start(self, tables: Floats) -> Floats:
+        return np.outer(_start_mark(tables) - self.usual_mark, self.lingering)
+
     def measure(self, tables: Floats) -> Floats:
         """[table; each level, then the log of each scatter]"""
         # One action that was hardly ever tried must not outweigh all the others.
-        errors = np.clip((tables - self.centre) / self.spread, -_FURTHEST, _FURTHEST)
+        errors = np.clip(
+            (tables - self.due_to_start(tables) - self.centre) / self.spread, -_FURTHEST, _FURTHEST
+        )
         levels = [(self.centre + errors * self.spread) @ weights for weights in self.levels.values()]
         scatters = [np.log(errors**2 @ weights + 1e-3) / 2 for weights in self.scatters.values()]
         return np.array(levels + scatters).T.reshape(len(tables), -1)
@@ -174,7 +182,10 @@ def _measured_runs(
 ) -> tuple[_Yardstick, Floats]:
     tables = _views(runs, kind)[view][0][list(chosen)]
     used = (_views(runs, kind)[view][1] & np.frombuffer(wanted, bool)).reshape(len(SUMS), -1)
-    low, centre, high = np.quantile(tables, [0.16, 0.5, 0.84], axis=0)
+    marks = _start_mark(tables)
+    offsets = (marks - marks.mean()) * (runs.remember_their_starts and kind is not Holding.POLICY)
+    lingering = offsets @ tables / max(offsets @ offsets, 1e-9)
+    low, centre, high = np.quantile(tables - np.outer(offsets, lingering), [0.16, 0.5, 0.84], axis=0)
     spread = np.maximum((high - low) / 2, 0.4 if kind is Holding.POLICY else _LEAST_SHIFT)
 
     def weighted(weights: Floats, fewest: int) -> dict[str, Floats]:
@@ -188,7 +199,15 @@ def _measured_runs(
                     found[f"{subject} {hands}"] = shares / shares.sum()
         return found
 
-    yardstick = _Yardstick(kind, centre, spread, weighted(spread**-2, 8), weighted(np.ones(used.size), 20))
+    yardstick = _Yardstick(
+        kind,
+        float(marks.mean()),
+        lingering,
+        centre,
+        spread,
+        weighted(spread**-2, 8),
+        weighted(np.ones(used.size), 20),
+    )
     return yardstick, yardstick.measure(tables)
 
 
@@ -199,14 +218,19 @@ def _gaps(yardstick: _Yardstick, of_runs: Floats, entries: Floats) -> list[_Diff
     is_level = np.arange(len(names)) < len(yardstick.levels)
     lows, highs = of_runs.min(axis=0), of_runs.max(axis=0)
     least_shift = 0.1 if yardstick.kind is Holding.POLICY else _LEAST_SHIFT
-    margins = np.maximum(_MARGIN * of_runs.std(axis=0), np.where(is_level, least_shift, np.log(_LEAST_RATIO)))
+    margin = _MARGIN if len(of_runs) > _NEIGHBOURS else _MARGIN_OF_FEW
+    margins = np.maximum(margin * of_runs.std(axis=0), np.where(is_level, least_shift, np.log(_LEAST_RATIO)))
     excesses = np.maximum(lows - of_table, of_table - highs) / margins
     gaps = []
     for place in np.flatnonzero(excesses > 1):
         numbers = [of_table[place], lows[place], highs[place]]
         if is_level[place]:
-            in_full = entries @ yardstick.levels[names[place]]
-            numbers[0] = max(numbers[0], in_full, key=lambda level: abs(level - lows[place]))
+            weights = yardstick.levels[names[place]]
+            shift = yardstick.due_to_start(entries[None])[0] @ weights
+            numbers[0] = max(
+                numbers[0], entries @ weights - shift, key=lambda level: abs(level - lows[place])
+            )
+            numbers = [number + shift for number in numbers]
             own, low, high = (signed(number, 3) for number in numbers)
             words = f"{names[place]} averages {own}, where theirs run from {low} to {high}"
         else:

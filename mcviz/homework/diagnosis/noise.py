@@ -57,7 +57,8 @@ def large_step(table: Submission) -> list[Finding]:
     sticks = learned_values(table)[:, STICK]
     # In units of one return's own spread, the noise of a step α is √(α / (2 − α)).
     errors = (sticks - exact_sticks()) / np.sqrt(np.maximum(1 - draw_chances() - exact_sticks() ** 2, 0.01))
-    noise = root_mean_square(errors[_COMMONEST | (HARD & (DEALER_CARDS == 10) & (SUMS < 21))])
+    common = np.nan_to_num(errors[_COMMONEST | (HARD & (DEALER_CARDS == 10) & (SUMS < 21))])
+    noise = root_mean_square(np.clip(common, *np.quantile(common, [0.1, 0.9]))) / 0.82  # Without outliers.
     drift = abs(np.nan_to_num(errors * np.sign(exact_sticks()))[_COMMONEST].mean())
     if not 0.19 < noise < 1 or drift > 0.5 * noise or share_of_short_averages(sticks[_COMMONEST]) > 0.4:
         return []
@@ -89,6 +90,22 @@ def too_few_episodes(table: Submission, residuals: Floats) -> list[Finding]:
         "averages, four times as many episodes halve the scatter."
     )
     return [Finding(Code.TOO_FEW_EPISODES, "Too few episodes", evidence, cause="too few episodes")]
+
+
+def starts_anywhere(residuals: Floats) -> bool:
+    """Whether rarely dealt hands are about as exact as common ones, as with exploring starts."""
+    rare, common = (root_mean_square(residuals[states, 0]) for states in (RARE, _COMMONEST))
+    return 0.01 < rare < 2.2 * common
+
+
+def favours_its_best(table: Submission) -> bool:
+    """Control sticks far more often where that is best, so on 13 to 16 those values are the more exact."""
+    if table.kind is not Holding.Q:
+        return False
+    errors = learned_values(table)[:, STICK] - exact_sticks()
+    stiff = HARD & (SUMS >= 13) & (SUMS <= 16) & (DEALER_CARDS < 10)
+    chosen, passed_over = (root_mean_square(errors[stiff & (table.greedy == hit)]) for hit in (0, 1))
+    return 1.8 * chosen < passed_over < 1
 
 
 def too_little_exploration(table: Submission) -> list[Finding]:

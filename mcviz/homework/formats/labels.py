@@ -73,7 +73,8 @@ def softness_in(name: str) -> str | None:
     words = words_of(name)
     if words & {"hard", "unusable", "nonusable", "noace", "nousable"}:
         return None if "soft" in words else "hard"
-    return ("hard" if words & _NOT else "soft") if words & _ACE else None
+    is_negated = words & _NOT or re.search(r"(?i)ace\W+0\b", name[:200])
+    return ("hard" if is_negated else "soft") if words & _ACE else None
 
 
 @lru_cache(maxsize=4096)

@@ -21,8 +21,11 @@ from mcviz.homework.formats.text import sheets_grid, text_grid
 from mcviz.homework.formats.workbooks import sheets_of
 
 LARGEST_FILE = 2 * 2**20
-TOO_LARGE = f"over {LARGEST_FILE // 2**20} MB, far more than a table of 280 states needs"
+TOO_LARGE = (
+    f"over {LARGEST_FILE // 2**20} MB, far more than a table needs. Save the table alone, with mcviz.save"
+)
 _NPY, _ZIPS = b"\x93NUMPY", (b"PK\x03", b"PK\x05")
+_PICKLE_ENDINGS = (".pkl", ".pickle")
 _PICKLE = re.compile(rb"\x80[\x02-\x05]|\(*([dl]p0\n|[}\]]q\0|c[\w.]+\n\w+\n)(?s:.*)\.\Z")
 """Protocols 0 and 1 have no mark, and begin with a dict, a list or a name."""
 
@@ -35,7 +38,7 @@ def file_grid(path: Path) -> Grid:
         raise InputError(f"it is a {suffix} workbook. Save it as .xlsx or CSV")
     if content.startswith((_NPY, *_ZIPS)):
         return _binary_grid(content)
-    if _PICKLE.match(content) or (suffix in (".pkl", ".pickle") and content.endswith(b".")):
+    if _PICKLE.match(content) or (suffix in _PICKLE_ENDINGS and content.endswith(b".")):
         return object_grid(unpickled(content))
     decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
     if decoded is None or "\0" in str(decoded):
@@ -51,7 +54,9 @@ def _content(path: Path) -> bytes:
         if not path.is_file():
             raise InputError("it is a folder" if path.is_dir() else "it is not an ordinary file")
         if not 0 < size <= LARGEST_FILE:
-            raise NoTable(f"it is {TOO_LARGE}") if size else InputError("it is empty")
+            # A long log is no table, but a pickle may hold one beside its log.
+            refusal = InputError if not size or path.suffix.lower() in _PICKLE_ENDINGS else NoTable
+            raise refusal(f"it is {TOO_LARGE}" if size else "it is empty")
         return path.read_bytes()
     except OSError as error:
         raise InputError(error.strerror or str(error)) from error

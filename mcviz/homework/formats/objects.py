@@ -37,6 +37,7 @@ from mcviz.homework.formats.text import text_grid
 
 _DEEPEST = 6
 _LONGEST_AXIS = 40
+_MOST_PARTS = 8
 _ENDS = {"none", "null", "terminal", "bust", "end", "done"}
 """Keys for the end of a hand, which is no state."""
 _MEMBER_KINDS = {
@@ -78,7 +79,7 @@ def object_grid(source: object, depth: int = 0) -> Grid:
             raise InputError("it holds no entries" if not source.size else "it holds a single entry")
         if source.dtype.names:
             return _rows_grid([source.dtype.names, *source.ravel().tolist()])
-    elif 2 <= len(source) <= 4 and (isinstance(source, tuple) or not isinstance(source[0], list)):
+    elif 2 <= len(source) <= _MOST_PARTS and (isinstance(source, tuple) or not isinstance(source[0], list)):
         return _likeliest_part(source, depth)
     return _sequence_grid(source)
 
@@ -189,7 +190,7 @@ def _likeliest_part(parts: Sequence[object], depth: int) -> Grid:
     values = [grid for grid in grids if (grid.cells < 0).any()]
     candidates = values if values and values[0].cells.ndim != 2 else grids
     are_halves = len(candidates) > 1 and len({grid.cells.ndim for grid in candidates}) == 1
-    if not candidates or (are_halves and candidates[0].cells.ndim < 4):
+    if not candidates or (are_halves and len(parts) == 2 and candidates[0].cells.ndim < 4):
         return _nested_grid(parts, "a pair of tables")
     if len(values) > 1 and are_halves:
         raise InputError(f"it holds {len(values)} tables of values. Save one alone")

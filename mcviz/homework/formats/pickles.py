@@ -1,9 +1,12 @@
 """A pickle as plain data. Its opcodes are only listed, so nothing that it names is imported or called."""
 
+import io
 import pickletools
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -33,7 +36,10 @@ def unpickled(content: bytes) -> object:
     """Dicts, lists, tuples and arrays. Any other object becomes the dict of its attributes."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            described = _described(content)
+            stream, steps, dumps = io.BytesIO(content), count(), []
+            while stream.tell() < len(content.rstrip()):  # A file may be dumped to more than once.
+                dumps.append(_described(stream, steps))
+            described = dumps[0] if len(dumps) == 1 else tuple(dumps)
             found = _Builder().plain(described)
     except InputError:
         raise
@@ -48,13 +54,13 @@ def unpickled(content: bytes) -> object:
     return found
 
 
-def _described(content: bytes) -> object:
+def _described(stream: io.BytesIO, steps: Iterator[int]) -> object:
     stack: list[Any] = []
     below_marks: list[list[Any]] = []
     memo: dict[object, object] = {}
-    for step, (opcode, argument, _) in enumerate(pickletools.genops(content)):
+    for opcode, argument, _ in pickletools.genops(stream):
         name, inputs = opcode.name, opcode.stack_before
-        if step > _MOST_STEPS:
+        if next(steps) > _MOST_STEPS:
             raise NoTable(_TOO_MUCH)
         if name in ("MEMOIZE", "BINPUT", "LONG_BINPUT", "PUT"):
             memo[len(memo) if argument is None else min(argument, _MOST_STEPS)] = stack[-1]
@@ -67,10 +73,10 @@ def _described(content: bytes) -> object:
             if opcode.stack_after:
                 stack.append(argument)
         else:
-            taken, count = [], len(inputs)
+            taken, needed = [], len(inputs)
             if pickletools.markobject in inputs:
-                taken, stack, count = stack, below_marks.pop(), inputs.index(pickletools.markobject)
-            for _ in range(count):
+                taken, stack, needed = stack, below_marks.pop(), inputs.index(pickletools.markobject)
+            for _ in range(needed):
                 taken.insert(0, stack.pop())
             if name == "STOP":
                 return taken[0]
@@ -124,7 +130,11 @@ class _Builder:
 
     def _made(self, thing: _Thing) -> object:
         match thing.maker, thing.arguments, thing.state:
-            case "_reconstruct", _, (_, shape, dtype, is_fortran, data):
+            case ("_reconstruct", _, (_, shape, dtype, is_fortran, data)) | (
+                "_create_array",  # From dill.
+                (_, _, (_, shape, dtype, is_fortran, data), *_),
+                _,
+            ):
                 return self._array(dtype, data, shape, is_fortran)
             case "_frombuffer", (data, dtype, shape, order, *_), _:
                 return self._array(dtype, data, shape, order == "F")

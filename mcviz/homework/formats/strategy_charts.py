@@ -35,7 +35,7 @@ def chart_grid(rows: Rows) -> Grid | None:
         return None
     lacks_heading = sum(_holds_codes(cells) for _, cells in rows) >= 10
     if not any(_dealer_cards(cells) for _, cells in rows):
-        rows = _turned(rows)
+        rows = _stacked(rows) or _turned(rows)
     entries: list[tuple[Key, float | str]] = []
     pairs: list[tuple[Key, float | str]] = []
     blocks: list[int] = []
@@ -62,7 +62,10 @@ def chart_grid(rows: Rows) -> Grid | None:
                 hands, is_pair, has_split = [], True, True
             is_pair = is_pair or (has_split and not named.isdisjoint(hands))
             named.update(() if is_pair else hands)
-            if not (hands or is_pair) and {"hit", "stick"} & set(map(entry_of, plays)):
+            choices = sum(isinstance(entry_of(cell), str) for cell in plays)
+            if hands and not is_pair and choices == len(plays) and abs(choices - len(cards)) == 1:
+                raise InputError(f"line {line} has {choices} entries for {len(cards)} of the dealer's cards")
+            if not (hands or is_pair) and choices > 4:  # Fewer are a legend.
                 raise InputError(f"line {line} starts with '{' '.join(labels)[:40]}', which is not a hand")
             for hand in hands:
                 keys = [(*hand, card) for card in cards]
@@ -120,6 +123,18 @@ def _turned(rows: Rows) -> Rows:
         elif _is_title(cells):
             turned.append((line, cells))
     return turned
+
+
+def _stacked(rows: Rows) -> Rows:
+    """Blocks that stand side by side, put one below the other."""
+    for _, heading in rows[:10]:
+        for end in range(11, 15) if len(heading) > 21 else ():
+            if _dealer_cards(heading[:end]) and label_of(heading[end]) not in ("A", 10):
+                right = [(line, cells[end:]) for line, cells in rows if any(cells[end:])]
+                return [(line, cells[:end]) for line, cells in rows if any(cells[:end])] + (
+                    _stacked(right) or right
+                )
+    return []
 
 
 def _is_title(cells: list[str]) -> bool:

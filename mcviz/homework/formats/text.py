@@ -3,7 +3,7 @@
 import csv
 import re
 from contextlib import suppress
-from itertools import compress, zip_longest
+from itertools import compress, takewhile, zip_longest
 
 import numpy as np
 
@@ -32,7 +32,7 @@ def sheets_grid(sheets: dict[str, Rows]) -> Grid:
     grids = {}
     for name, rows in tidy.items():
         with suppress(NoTable):
-            grids[name] = _plain_grid(rows)
+            grids[name] = _plain_grid(_unmerged(rows))
     if len(grids) > 1:
         raise InputError(f"it has several sheets of numbers ({', '.join(grids)[:80]}). Save one alone")
     return next(iter(grids.values())) if grids else columns_grid([])
@@ -69,6 +69,15 @@ def _tidied(rows: Rows) -> Rows:
     if 0 < len(rows) < 10 and min(len(cells) for _, cells in rows) > 100:  # A column for each state.
         return list(enumerate(map(list, zip(*(cells for _, cells in rows), strict=False)), 1))
     return rows
+
+
+def _unmerged(rows: Rows) -> Rows:
+    """pandas merges an index's equal cells, and only the first then holds the value."""
+    filled: Rows = []
+    for line, cells in rows:
+        blanks = len(list(takewhile(lambda cell: not cell, cells))) if filled else 0
+        filled.append((line, (filled[-1][1][:blanks] if blanks else []) + cells[blanks:]))
+    return filled
 
 
 def _plain_grid(rows: Rows) -> Grid:

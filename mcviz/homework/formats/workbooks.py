@@ -24,6 +24,15 @@ def sheets_of(content: bytes) -> dict[str, Rows]:
             if row.count(None) < len(row):
                 sheets[sheet.title].append((line, ["" if cell is None else str(cell) for cell in row]))
                 cells += len(row)
-            if cells > 2 * MOST_CELLS or len(row) > 1000:
+            if (
+                cells > 2 * MOST_CELLS
+                or len(row) * len(sheets[sheet.title]) > 10 * MOST_CELLS
+                or len(row) > 1000
+            ):
                 raise NoTable(TOO_MANY_CELLS)
-    return sheets
+    return {name: _padded(rows) for name, rows in sheets.items()}
+
+
+def _padded(rows: Rows) -> Rows:
+    width = max((len(cells) for _, cells in rows), default=0)
+    return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]

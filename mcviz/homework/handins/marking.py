@@ -83,21 +83,27 @@ def _mark(scheme: Scheme, file: TableFile) -> GradeRow:
             raise InputError(file.problem)
         report = grade(read_table(file.path, scheme.layout), scheme.rules, scheme.gamma, scheme.runs)
     except InputError as error:
-        cause = printable(str(error))
-        part = unread_part(file.own_name, cause) if scheme.with_pages else None
         may_be_stray = isinstance(error, NoTable) or not (file.is_named_as_data or file.problem)
-        return GradeRow(file, {"file": file.name, "error": cause}, cause, part, may_be_stray)
+        return _unread(file, printable(str(error)), may_be_stray)
     result = report.as_json() | {"file": file.name}
     text = str(report) if scheme.in_full else f"{file.name}: {report.summary}\n  {report.layout}"
     part = part_of(file.own_name, report) if scheme.with_pages else None
     return GradeRow(file, result, text, part, may_be_stray=not report.table.reading)
 
 
+def _unread(file: TableFile, cause: str, may_be_stray: bool) -> GradeRow:
+    result: dict[str, object] = {"file": file.name, "error": cause}
+    return GradeRow(file, result, cause, unread_part(file.own_name, cause), may_be_stray)
+
+
 def _without_strays(student: Student, rows: list[GradeRow]) -> list[GradeRow]:
     if not student.is_certain:
         return [row for row in rows if not row.may_be_stray and "error" not in row.result]
     tables = [row for row in rows if not row.may_be_stray]
-    return tables or [max(rows, key=lambda row: ("error" not in row.result, row.file.is_named_as_data))]
+    likeliest = max(rows, key=lambda row: ("error" not in row.result, row.file.is_named_as_data))
+    if tables or "error" not in likeliest.result or student.name == likeliest.file.own_name:
+        return tables or [likeliest]
+    return [_unread(likeliest.file, f"No table was handed in. {likeliest.text}", True)]
 
 
 def _cell(result: dict[str, object], column: str) -> object:

@@ -15,7 +15,9 @@ ZIP = ".zip"
 MOST_FILES = 20_000
 MOST_UNPACKED = 1024 * 2**20
 DEEPEST_ZIP = 3
-_PLATFORM_NAME = re.compile(r"(.+?_\d+)_(?:\d+_|assignsubmission_)|(.+?)_attempt_\d{4}-\d\d-\d\d")
+_PLATFORM_NAME = re.compile(
+    r"(.+?_\d+)_(?:\d+_|assignsubmission_|(?:text|link)\.html)|(.+?)_attempt_\d{4}-\d\d-\d\d"
+)
 
 
 class Unreadable(InputError):

@@ -63,7 +63,8 @@ def _hit_chances() -> Floats:
 
 
 def _of_policies(tables: Floats) -> Floats:
-    hits, sticks = np.nan_to_num(tables), np.nan_to_num(1 - tables)
+    likelier = (1 + np.sign(tables - 0.5)) / 2
+    hits, sticks = np.nan_to_num(likelier), np.nan_to_num(1 - likelier)
     best: Floats = (hits @ np.log(2 * _hit_chances()).T + sticks @ np.log(2 - 2 * _hit_chances()).T).max(
         axis=1
     )

@@ -143,6 +143,35 @@ def test_a_policy_function(answer):
     assert report.expected_return == pytest.approx(mcviz.solve("stick-17").expected_return)
 
 
+def test_a_function_that_gives_chances():
+    report = mcviz.check(lambda state: [0.2, 0.8] if state[0] < 19 else [0.8, 0.2])
+    assert [finding.code for finding in report.findings] == ["fixed-policy", "stochastic-policy"]
+
+
+def test_a_workbook_with_a_merged_index(saved, q):
+    rows, above = [[None, None, None, 0, 1]], None
+    for (total, card, ace), pair in sorted(zip(mcviz.STATES, q.tolist(), strict=True)):
+        is_new = (total != (above or [0])[0], (total, card) != above)
+        rows.append([total if is_new[0] else None, card if is_new[1] else None, bool(ace), *pair])
+        above = total, card
+    np.testing.assert_allclose(read_table(saved(workbook({"Q": rows}))).estimates.q, q)
+
+
+def test_a_chart_side_by_side_with_a_legend(saved):
+    heading, hard, soft = chart_rows()
+    left, right = [["Hard", *heading[1:]], *hard], [["Soft", *heading[1:]], *soft, *[[]] * 8]
+    rows = [[*one, None, *other] for one, other in zip(left, right, strict=True)]
+    report = mcviz.check(saved(workbook({"Chart": [*rows, [], ["H", "hit"], ["S", "stand"]]})))
+    assert (report.wrong_cells, report.missing_states) == ([], [])
+
+
+def test_a_short_row_in_a_chart_is_named(saved):
+    heading, hard, _ = chart_rows()
+    hard[10].pop()
+    with pytest.raises(mcviz.InputError, match="line 12 has 9 entries for 10"):
+        read_table(saved("\n".join(",".join(map(str, row)) for row in (heading, *hard))))
+
+
 def test_a_function_that_draws_at_random_is_refused():
     luck = np.random.default_rng(0)
     with pytest.raises(mcviz.InputError, match="the chances of both"):

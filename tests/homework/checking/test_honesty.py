@@ -143,6 +143,17 @@ def test_lingering_starting_values_are_allowed_for(initial):
     assert report.headline.startswith("It could be one of")
 
 
+@pytest.mark.parametrize("epsilon", [0, 0.9])
+def test_a_step_size_does_not_hide_the_wrong_exploration(epsilon):
+    table = keyed(mcviz.train("on-policy", "100k", alpha=0.05, epsilon=epsilon).q)
+    assert mcviz.check(table, expect="on-policy alpha=0.05", episodes="100k").bug
+
+
+def test_exploring_starts_are_not_called_epsilon_soft():
+    tables = [keyed(mcviz.train("exploring-starts", "20k", seed=seed).q) for seed in range(10)]
+    assert [codes(mcviz.check(table)) for table in tables] == [[]] * 10
+
+
 def test_the_runs_are_trained_once(q):
     reports = [mcviz.check(keyed(q), **ASSIGNMENT) for _ in range(2)]
     assert reports[0].runs is reports[1].runs

@@ -81,6 +81,13 @@ def test_a_dict_that_numpy_saved(saved, q, save):
     np.testing.assert_array_equal(read_table(saved(content.getvalue())).estimates.q, q)
 
 
+def test_a_file_that_was_dumped_to_twice(saved, q):
+    policy, table = pickle.dumps(rows(q, value=np.argmax)), pickle.dumps(rows(q))
+    np.testing.assert_array_equal(read_table(saved(policy + table)).estimates.q, q)
+    with pytest.raises(mcviz.InputError, match="2 tables of values"):
+        read_table(saved(pickle.dumps(rows(q / 2)) + table))
+
+
 def test_nothing_that_it_names_is_called_or_imported(saved, q, tmp_path, monkeypatch):
     trap = Calls(os.mkdir, (str(tmp_path / "called"),))
     with pytest.raises(mcviz.InputError, match="a call of 'mkdir', which mcviz never makes"):

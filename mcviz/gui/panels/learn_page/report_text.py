@@ -35,9 +35,10 @@ def full_report(report: Report, theme: Theme) -> str:
     parts += [
         _section(each.title, escape(each.evidence), _colour_of(each, theme)) for each in report.findings
     ]
-    if report.wrong_cells:
+    if cells := report.wrong_cells:
+        more = f"<br>and {len(cells) - _LISTED} more" if len(cells) > _LISTED else ""
         parts.append(
-            _section("Wrong cells, by cost per hand", _wrong_cells(report, theme, _LISTED), theme.ink)
+            _section("Wrong cells, by cost per hand", _wrong_cells(report, theme, _LISTED) + more, theme.ink)
         )
     return "".join(
         [*parts, *(_section(name, escape(text), theme.ink) for name, text in report.facts.items())]
