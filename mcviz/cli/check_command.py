@@ -76,8 +76,9 @@ def check(
             options["rules"],
             options["gamma"],
             _trained(expectation),
-            feedback is not None,
-            len(files) == 1,
+            with_pages=feedback is not None,
+            in_full=len(files) == 1,
+            as_json=as_json,
         )
         with closing(mark_class(students, scheme, workers)) as marking:
             for student, own_rows in zip(students, marking, strict=True):

@@ -20,6 +20,9 @@ LINES = [
     "check 300/0.csv",
     "check 300 --csv grades.csv",
     "check 3000 --csv grades.csv",
+    "check 300 --expect on-policy --episodes 50k --csv grades.csv --feedback pages",
+    "check 300/0.csv --expect on-policy --episodes 100k",
+    "check 300/0.csv --expect on-policy --episodes 1M",
 ]
 
 

@@ -6,6 +6,7 @@ from mcviz.common.arrays import Floats
 from mcviz.common.wording import plain, signed
 from mcviz.homework.diagnosis.findings import Code, Finding
 from mcviz.homework.diagnosis.fitting import Fit, learned_values
+from mcviz.homework.diagnosis.noise import share_of_short_averages
 from mcviz.homework.diagnosis.sticking import (
     HARD,
     RARE,
@@ -158,8 +159,11 @@ def _mixes_soft_with_hard(table: Submission) -> bool:
         return False
     hit = np.fmax(*learned_values(table)[[_SOFT, _HARD], HIT]).reshape(10, 10)
     on_21, high = hit[-1][~np.isnan(hit[-1])], hit[-4:-1][~np.isnan(hit[-4:-1])]
-    # A step size would leave the rarer hits on 18 to 20 no nearer to −1 than those on 21.
-    return len(on_21) >= 5 and len(high) >= 15 and high.mean() < min(-0.45, on_21.mean() - 0.1)
+    if len(on_21) < 5 or len(high) < 15 or high.mean() > -0.45:
+        return False
+    # A step size stops short of −1 too, but gives no plain averages, and does no better on 18 to 20.
+    are_averages = (on_21 > -1).sum() >= 4 and share_of_short_averages(np.append(on_21, high)) > 0.8
+    return bool(are_averages or high.mean() < on_21.mean() - 0.1)
 
 
 def _too_large(table: Submission, target: Fit) -> list[Finding]:

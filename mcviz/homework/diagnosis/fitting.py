@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcviz.common.arrays import Floats
+from mcviz.common.arrays import Floats, make_read_only
 from mcviz.homework.formats.grid import Holding
 from mcviz.homework.submission import Submission
 from mcviz.runs.policies import Policy, chances_of
@@ -70,10 +70,13 @@ class Fitted(NamedTuple):
     """In log-likelihood, over the likeliest fixed policy."""
 
 
+@lru_cache(maxsize=4)
 def learned_values(table: Submission) -> Floats:
     """Shaped like ``Fit.exact``. NaN also replaces an exact 0, which is usually an untried action."""
     values = table.estimates.q if table.kind is Holding.Q else table.estimates.v[:, None]
-    return np.where(values != 0, values, np.nan)
+    learned = np.where(values != 0, values, np.nan)
+    make_read_only(learned)
+    return learned
 
 
 def root_mean_square(residuals: Floats) -> float:

@@ -58,7 +58,8 @@ def large_step(table: Submission) -> list[Finding]:
     # In units of one return's own spread, the noise of a step α is √(α / (2 − α)).
     errors = (sticks - exact_sticks()) / np.sqrt(np.maximum(1 - draw_chances() - exact_sticks() ** 2, 0.01))
     common = np.nan_to_num(errors[_COMMONEST | (HARD & (DEALER_CARDS == 10) & (SUMS < 21))])
-    noise = root_mean_square(np.clip(common, *np.quantile(common, [0.1, 0.9]))) / 0.82  # Without outliers.
+    ranked = np.sort(common)
+    noise = root_mean_square(common.clip(ranked[4], ranked[-5])) / 0.82  # Without outliers.
     drift = abs(np.nan_to_num(errors * np.sign(exact_sticks()))[_COMMONEST].mean())
     if not 0.19 < noise < 1 or drift > 0.5 * noise or share_of_short_averages(sticks[_COMMONEST]) > 0.4:
         return []

@@ -12,8 +12,6 @@ from mcviz.tasks.blackjack.states import IN_BOOK, states_by_card
 
 _SURE = 4.0
 """Standard errors."""
-_NEAR = 0.13
-"""No swap leaves a Q-table this near to an exact one, in root mean square."""
 _SOFT, _HARD = states_by_card(1).ravel(), states_by_card(0).ravel()
 _SWAPS = {
     Code.ACTIONS_SWAPPED: (
@@ -35,6 +33,10 @@ _SWAPS = {
 
 
 def find_swaps(table: Submission) -> list[Finding]:
+    if table.kind is Holding.Q:
+        stick, hit = np.nan_to_num(learned_values(table)[_HARD[-20:]]).mean(axis=0)
+        if stick > 0.4 and hit < -0.7:  # On hard 20 and 21. No swap leaves them so.
+            return []
     return _swaps(table) or _impossible_soft_hands(table)
 
 
@@ -55,7 +57,7 @@ def _swaps(table: Submission) -> list[Finding]:
     chosen: tuple[Code, ...] = ()
     squares = np.square(exact)
     as_given = least = _squared_errors(entries, exact, squares, ())
-    if len(least) < 20 or (table.kind is Holding.Q and least.mean() < _NEAR**2):
+    if len(least) < 20:
         return []
     # A swap must give a good table, not merely a less odd one. Values must fit better than a constant does,
     # for that is how they start; and V clearly so, since it has no second action to confirm a pattern.

@@ -106,7 +106,8 @@ def _is_row_number(cells: Sequence[str]) -> bool:
 
 def _unpacked(name: str, cells: Sequence[str]) -> list[_Column]:
     """A column of printed tuples, lists or hands such as ``soft 18`` becomes several."""
-    meaning = "ace" if set(map(str.lower, set(cells))) == {"hard", "soft"} else meaning_of(name)
+    is_flag = softness_in(cells[0]) and {cell.lower() for cell in cells} == {"hard", "soft"}
+    meaning = "ace" if is_flag else meaning_of(name)
     if len(key_of(cells[0]) or ()) == 2 and softness_in(cells[0]):
         halves = [sorted(parts_of(cell)) for cell in cells]
         if set(map(len, halves)) == {2}:

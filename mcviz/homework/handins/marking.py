@@ -21,7 +21,8 @@ from mcviz.runs.storage.outputs import GRADE_COLUMNS
 
 _WORTH_A_POOL = 200
 """Files. Starting the other processes takes as long as grading a hundred."""
-_BATCH = 100
+_BATCH = 50
+_COUNTED = ("wrong_cells", "missing_states")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Scheme:
     runs: CorrectRuns | None
     with_pages: bool
     in_full: bool
+    as_json: bool
 
 
 class GradeRow(NamedTuple):
@@ -86,6 +88,8 @@ def _mark(scheme: Scheme, file: TableFile) -> GradeRow:
         may_be_stray = isinstance(error, NoTable) or not (file.is_named_as_data or file.problem)
         return _unread(file, printable(str(error)), may_be_stray)
     result = report.as_json() | {"file": file.name}
+    if not scheme.as_json:  # The grades only count these, and they are slow to send between processes.
+        result |= {name: len(cells) for name in _COUNTED if isinstance(cells := result[name], list)}
     text = str(report) if scheme.in_full else f"{file.name}: {report.summary}\n  {report.layout}"
     part = part_of(file.own_name, report) if scheme.with_pages else None
     return GradeRow(file, result, text, part, may_be_stray=not report.table.reading)
@@ -109,7 +113,7 @@ def _without_strays(student: Student, rows: list[GradeRow]) -> list[GradeRow]:
 def _cell(result: dict[str, object], column: str) -> object:
     value = result.get(column)
     if isinstance(value, list):
-        return " ".join(value) if column == "findings" else len(value)
+        return len(value) if column in _COUNTED else " ".join(value)
     if isinstance(value, bool):
         return str(value).lower()
     return one_cell(value) if isinstance(value, str) else value
