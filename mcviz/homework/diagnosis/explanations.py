@@ -37,7 +37,7 @@ def explain_values(table: Submission, fitted: Fitted, rules: str, gamma: float) 
     # A large step also leaves a mild pattern: an action that has had bad luck waits long for its next try.
     stepped = large_step(table) if pattern < 0.75 * error else []
     starved = [] if predicts else too_little_exploration(table)
-    misfit = _not_returns(table) or ([] if stepped else starved or _poor_fit(pattern, error))
+    misfit = _not_returns(table) or starved or ([] if stepped else _poor_fit(pattern, error))
     found = misfit or stepped or too_few_episodes(table, residuals)
     fits = not misfit and not stepped and error < 1.5 * NOISY and pattern < max(0.04, 0.5 * error)
     if is_one_sided(table) or (predicts and not misfit and not stepped):
