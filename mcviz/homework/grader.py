@@ -30,7 +30,7 @@ def grade(
     optimal = solver.best(rules, gamma)
     played = filled(table.greedy)
     target, findings = diagnose(table, rules, gamma, runs)
-    plays = table.kind is not Holding.V
+    plays = table.kind is not Holding.V and table.reading is not None
     costs, gaps = _costs_and_gaps(played, rules, gamma)
     wrong = np.flatnonzero(~np.isnan(table.greedy) & (played != optimal.policy) & (gaps > 1e-12))
     cells = [WrongCell(STATES[state], float(costs[state]), bool(gaps[state] < _NEAR_TIE)) for state in wrong]

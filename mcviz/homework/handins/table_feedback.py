@@ -32,7 +32,7 @@ def part_of(name: str, report: Report) -> PagePart:
         f"<h2>{escape(each.title)}</h2>\n<p class='cause'>{escape(each.evidence)}</p>"
         for each in report.findings
     ]
-    if report.wrong_cells is not None and report.table.reading:
+    if report.wrong_cells is not None:
         maps = _policy_map(report, "Hard hands", 0, 4) + _policy_map(report, "Soft hands", 1, 12)
         parts.append(f"<h2>Your policy</h2>\n<div class='maps'>{maps}</div>\n{_LEGEND}")
     if report.wrong_cells:

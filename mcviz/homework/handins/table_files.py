@@ -63,8 +63,9 @@ class TableClass:
         for given in paths:
             path, name = as_path(given), printable(given)
             whole = TableFile(name, printable(path.name), path)
+            is_many = holds_files(path) and os.path.lexists(path)
             try:
-                students += self._in_class(whole) if holds_files(path) else [Student(whole.own_name, [whole])]
+                students += self._in_class(whole) if is_many else [Student(whole.own_name, [whole])]
             except Unreadable as error:
                 refusals.append(str(error))
                 students.append(Student(whole.own_name, [whole._replace(problem=str(error))]))

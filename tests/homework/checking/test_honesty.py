@@ -54,7 +54,7 @@ def test_right_programs_are_described_rightly():
 @pytest.mark.parametrize("table", [{}, np.zeros((32, 11, 2, 2)), keyed([[0.3, 0.3]] * 280), {"Q": {}}])
 def test_an_empty_table_is_a_bug_and_no_policy(table):
     report = mcviz.check(table)
-    assert (codes(report), report.bug) == (["nothing-learned"], True)
+    assert (codes(report), report.bug, report.expected_return) == (["nothing-learned"], True, None)
     assert json.dumps(report.as_json(), allow_nan=False)
     with pytest.raises(mcviz.InputError, match="no entry"):
         mcviz.solve(table)
