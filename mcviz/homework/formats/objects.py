@@ -178,6 +178,8 @@ def _keyed(table: object, members: Mapping[str, object]) -> object:
 
 
 def _table_in(part: object, depth: int) -> Grid | None:
+    if depth > 1:  # Each level of trying would double the work.
+        return None
     with suppress(InputError):
         grid = object_grid(part, depth + 1)
         return grid if len(grid.axes) > 1 or grid.cells.size == 280 else None

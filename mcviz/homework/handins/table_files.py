@@ -115,10 +115,12 @@ class TableClass:
         except Unreadable as error:
             yield Student(item.own_name, [item._replace(problem=f"It cannot be read: {error}")])
             return
+        if is_no_students(inner.path):
+            return
         is_section = any(map(owner_of, entries)) or (len(entries) > 2 and all(map(holds_files, entries)))
         if (is_alone or is_section) and entries:
             yield from self._students(inner, entries, zips)
-        elif not is_no_students(inner.path):
+        else:
             files = (each for entry in entries for each in self._files(_within(inner, entry), zips))
             yield Student(item.own_name, self._own_files(item, files), is_one_person=False)
 
