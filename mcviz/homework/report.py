@@ -156,7 +156,7 @@ class Report(Displayed):
 
     def __str__(self) -> str:
         blocks = [
-            _wrapped("", f"{self.table.name}: {self.verdict}"),
+            f"{self.table.name}: {self.verdict}",
             "\n".join(_wrapped(f"{name:<17}", text) for name, text in self.facts.items()),
             *(f"{finding.title}\n{_wrapped('  ', finding.evidence)}" for finding in self.findings),
         ]

@@ -135,4 +135,4 @@ def test_the_new_task_and_options_reach_every_command(command):
 
 def test_train_has_a_flag_for_each_option(command):
     flags = re.findall(r"^  --(\w+)", command("train --help")[1], re.MULTILINE)
-    assert flags == ["episodes", "out", "csv", *OPTIONS]
+    assert flags == ["episodes", "out", "csv", "layout", *OPTIONS]

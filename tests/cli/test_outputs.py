@@ -170,12 +170,12 @@ def test_a_policy_file_whose_name_is_not_utf_8_is_saved_with_its_run(command):
 
 def test_a_table_is_known_by_its_content_even_if_named_like_a_run(command):
     command("solve --csv table.mcviz")
-    assert "the policy is optimal in every state" in command("check table.mcviz")[1]
+    assert "The policy is optimal in every state" in command("check table.mcviz")[1]
 
 
 def test_a_table_added_twice_to_one_file_reads_as_once_and_two_tables_are_refused(command):
     optimal, soft = command("solve --csv -")[1], command("solve --epsilon 0.1 --csv -")[1]
     Path("twice.csv").write_text(optimal + optimal)
-    assert "the policy is optimal in every state" in command("check twice.csv")[1]
+    assert "The policy is optimal in every state" in command("check twice.csv")[1]
     Path("two.csv").write_text(optimal + soft)
     assert "two different entries" in command("check two.csv")[2]
