@@ -15,9 +15,10 @@ from mcviz.common.wording import signed
 from mcviz.engine.tables import V_COLUMN
 from mcviz.homework.diagnosis.correct_runs import MOST_EPISODES, RUNS, CorrectRuns
 from mcviz.homework.diagnosis.findings import Code, Finding
+from mcviz.homework.diagnosis.sticking import HARD, RARE
 from mcviz.homework.formats.grid import Holding
 from mcviz.homework.submission import Submission
-from mcviz.tasks.blackjack.states import HIT, IN_BOOK, STICK, SUMS, USABLE_ACES
+from mcviz.tasks.blackjack.states import HIT, IN_BOOK, STICK, SUMS
 
 _MARGIN, _MARGIN_OF_FEW = 2.0, 3.0
 """Beyond the furthest run, in standard deviations among the runs."""
@@ -27,15 +28,16 @@ _NEIGHBOURS = RUNS // 5
 _FURTHEST = 3.0
 """What one entry can count for, in its own standard deviations."""
 _HANDS = {
-    f"{name} {low} to {high}" if low < high else f"{name} {low}": (ace == USABLE_ACES)
-    & (low <= SUMS)
-    & (high >= SUMS)
-    for name, ace, low, high in (
-        *(("hard", 0, *sums) for sums in ((12, 13), (14, 16), (17, 18), (19, 20), (21, 21))),
-        *(("soft", 1, *sums) for sums in ((12, 16), (17, 20))),
-    )
+    "hard 12 to 13": HARD & np.isin(SUMS, (12, 13)),
+    "hard 14 to 16": HARD & np.isin(SUMS, (14, 15, 16)),
+    "hard 17 to 18": HARD & np.isin(SUMS, (17, 18)),
+    "hard 19 to 20": HARD & np.isin(SUMS, (19, 20)),
+    "hard 21": HARD & (SUMS == 21),
+    "soft 12 to 16": RARE & (SUMS <= 16),
+    "soft 17 to 20": RARE & (SUMS >= 17),
+    "hard hands": HARD,
+    "soft hands": RARE,
 }
-_KINDS_OF_HAND = {"hard hands": IN_BOOK & (USABLE_ACES == 0), "soft hands": (USABLE_ACES == 1) & (SUMS < 21)}
 """Soft 21 is left out, since its value depends on how naturals are paid."""
 _COLUMNS = {
     Holding.Q: ("the value of sticking on", "the value of hitting on"),
@@ -171,9 +173,7 @@ def _families(runs: CorrectRuns, kind: Holding, view: int, entries: Floats) -> l
 
 def _start_mark(tables: Floats) -> Floats:
     """Soft hands are rare, so they keep the most of the starting values."""
-    return np.asarray(
-        tables.reshape(len(tables), len(SUMS), -1)[:, _KINDS_OF_HAND["soft hands"]].mean(axis=(1, 2))
-    )
+    return np.asarray(tables.reshape(len(tables), len(SUMS), -1)[:, RARE].mean(axis=(1, 2)))
 
 
 @lru_cache(maxsize=512)
@@ -191,7 +191,7 @@ def _measured_runs(
     def weighted(weights: Floats, fewest: int) -> dict[str, Floats]:
         found = {}
         for column, subject in enumerate(_COLUMNS[kind]):
-            for hands, states in (_HANDS | _KINDS_OF_HAND).items():
+            for hands, states in _HANDS.items():
                 cells = (used & states[:, None] & (np.arange(used.shape[1]) == column)).ravel()
                 if cells.sum() >= fewest:
                     # No few entries may speak for all, however exact they are.
